@@ -1,0 +1,122 @@
+// Package local is the typed client of this machine's daemon, for the CLI, the tray and the window.
+package local
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"belay/backend/api/wire"
+	"belay/backend/environ"
+	"belay/backend/fault"
+	"belay/backend/home"
+)
+
+// ErrNotRunning means that no daemon serves the state folder.
+var ErrNotRunning = errors.New("the daemon is not running; start it with `belay up`")
+
+// Client finds the daemon anew for each request, so it follows a restart on another port.
+type Client struct {
+	Home home.Dir
+}
+
+// The daemon is on loopback, so a proxy from the environment must not see its token.
+var direct = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+
+// InsideAgent reports whether this process was started by a supervised client.
+func InsideAgent() bool {
+	return os.Getenv(environ.AgentVar) != "" || os.Getenv(environ.TokenFileVar) != ""
+}
+
+// Token is the agent's own inside an agent, and the owner's anywhere else.
+func (c Client) Token() (string, error) {
+	path := c.Home.OwnerToken()
+	if InsideAgent() {
+		path = os.Getenv(environ.TokenFileVar)
+	}
+	token, err := os.ReadFile(path)
+	if err != nil && InsideAgent() {
+		return "", fault.New(fault.Refused, "this agent's token cannot be read (%w); run the command outside the agent", err)
+	}
+	return strings.TrimSpace(string(token)), err
+}
+
+// Running reports whether a daemon holds the lock. A busy daemon is never taken for a dead one, and a token is
+// never sent to whatever has since taken a dead one's port.
+func (c Client) Running() bool {
+	lock := flock.New(c.Home.DaemonLock())
+	free, err := lock.TryRLock()
+	_ = lock.Close()
+	return err == nil && !free
+}
+
+func (c Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
+	if !c.Running() {
+		return nil, ErrNotRunning
+	}
+	base, err := os.ReadFile(c.Home.DaemonAddress())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNotRunning
+	} else if err != nil {
+		return nil, err
+	}
+	token, err := c.Token()
+	if err != nil {
+		return nil, err
+	}
+	var content io.Reader
+	if body != nil {
+		encoded, err := json.Marshal(body)
+		if err != nil {
+			return nil, err
+		}
+		content = bytes.NewReader(encoded)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, string(base)+wire.Prefix+path, content)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := direct.Do(request)
+	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
+		return nil, ErrNotRunning
+	} else if err != nil {
+		return nil, fmt.Errorf("the daemon did not answer (%w); see %s", err, c.Home.DaemonLog())
+	}
+	if response.StatusCode >= http.StatusBadRequest {
+		defer response.Body.Close()
+		problem := wire.Problem{Kind: string(fault.Failed), Detail: "the daemon answered " + response.Status}
+		_ = json.NewDecoder(response.Body).Decode(&problem)
+		return nil, fault.New(fault.Kind(problem.Kind), "%s", problem.Detail)
+	}
+	return response, nil
+}
+
+func call[T any](ctx context.Context, c Client, method, path string, body any) (T, error) {
+	var result T
+	response, err := c.send(ctx, method, path, body)
+	if err != nil {
+		return result, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusNoContent {
+		err = json.NewDecoder(response.Body).Decode(&result)
+	}
+	return result, err
+}
+
+func (c Client) do(ctx context.Context, method, path string, body any) error {
+	_, err := call[struct{}](ctx, c, method, path, body)
+	return err
+}

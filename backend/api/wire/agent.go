@@ -1,0 +1,89 @@
+package wire
+
+import "time"
+
+// Agent is one row of `belay ls`.
+type Agent struct {
+	Name       string    `json:"name"`
+	Client     *string   `json:"client" doc:"Null for a program started by belay run."`
+	Login      *string   `json:"login"`
+	State      string    `json:"state" enum:"starting,working,idle,needs-input,handing-off,waiting,ended,lost"`
+	Detail     *string   `json:"detail" doc:"Why it is in that state, or what it is waiting for."`
+	StateSince time.Time `json:"state_since"`
+	Dir        string    `json:"dir"`
+	Branch     *string   `json:"branch"`
+	PID        *int      `json:"pid"`
+	HolderPID  *int      `json:"holder_pid"`
+	Task       *string   `json:"task" doc:"The start of the first prompt, or the command of belay run."`
+	Model      *string   `json:"model"`
+	Level      *string   `json:"level" doc:"read-only, ask, edit or auto."`
+	Leg        int       `json:"leg" doc:"The current leg, counted from 1."`
+	ExitCode   *int      `json:"exit_code"`
+	CreatedAt  time.Time `json:"created_at"`
+}
+
+// Live reports whether the agent still has a terminal.
+func (a Agent) Live() bool { return a.State != "ended" && a.State != "lost" }
+
+// NewAgent starts a client, or any program.
+type NewAgent struct {
+	Name        string   `json:"name,omitempty" doc:"Made from the folder's name when left out."`
+	Client      string   `json:"client,omitempty" doc:"Leave out to run args as a program."`
+	Login       string   `json:"login,omitempty"`
+	Dir         string   `json:"dir" doc:"Absolute, or starting with ~."`
+	Prompt      string   `json:"prompt,omitempty" doc:"Submitted at start."`
+	Args        []string `json:"args,omitempty" nullable:"false"`
+	Order       []string `json:"order,omitempty" nullable:"false" doc:"Logins to hand off to, in place of the configured order."`
+	Env         []string `json:"env,omitempty" nullable:"false" doc:"The caller's KEY=VALUE list, kept in memory only. The login shell's when left out."`
+	Cols        int      `json:"cols,omitempty"`
+	Rows        int      `json:"rows,omitempty"`
+	AwaitViewer bool     `json:"await_viewer,omitempty" doc:"Start once a viewer is attached, so that it sees every byte."`
+}
+
+// StartedAgent is the answer to NewAgent.
+type StartedAgent struct {
+	Agent
+	Warning *string `json:"warning" doc:"One line, when a wall would find the next login unable to take over."`
+}
+
+// Holder says where a viewer on this machine can attach.
+type Holder struct {
+	Address string `json:"address"`
+}
+
+// Screen is an agent's terminal as plain text.
+type Screen struct {
+	Text  string `json:"text"`
+	Cols  int    `json:"cols"`
+	Rows  int    `json:"rows"`
+	Title string `json:"title"`
+}
+
+// Keys are typed into an agent's terminal as they are.
+type Keys struct {
+	Text  string `json:"text"`
+	Enter bool   `json:"enter,omitempty"`
+}
+
+// Launchable is what the New agent form offers.
+type Launchable struct {
+	Clients []LaunchableClient `json:"clients" nullable:"false"`
+	Dirs    []string           `json:"dirs" nullable:"false" doc:"Folders of earlier agents, latest first."`
+}
+
+// LaunchableClient is a client as the login shell finds it.
+type LaunchableClient struct {
+	Name    string  `json:"name"`
+	Title   string  `json:"title"`
+	Problem *string `json:"problem" doc:"Why it cannot be started."`
+}
+
+// TerminalControl is a text frame on the terminal's WebSocket; binary frames are the terminal's own bytes.
+// A viewer sends "resize" with the size that it would like. It gets "size" with the size in force, before the
+// first bytes and on each change, and "exit" with the code when the agent ends.
+type TerminalControl struct {
+	Type string `json:"type" enum:"resize,size,exit"`
+	Cols int    `json:"cols,omitempty"`
+	Rows int    `json:"rows,omitempty"`
+	Code *int   `json:"code,omitempty"`
+}

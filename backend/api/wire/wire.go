@@ -1,0 +1,71 @@
+// Package wire holds the JSON that the API speaks and `--json` prints. It imports nothing of Belay's, so the
+// tray stays small. Fields are only ever added.
+package wire
+
+import "time"
+
+// Prefix starts every route of the API.
+const Prefix = "/api/v1"
+
+// Status describes the daemon.
+type Status struct {
+	Running bool    `json:"running"`
+	PID     *int    `json:"pid"`
+	URL     *string `json:"url"`
+	Version string  `json:"version"`
+	Home    string  `json:"home" doc:"The state folder."`
+	Demo    bool    `json:"demo" doc:"Whether this is the throwaway home of belay demo."`
+}
+
+// Problem is the body of every error.
+type Problem struct {
+	Status int    `json:"status"`
+	Kind   string `json:"kind" enum:"failed,usage,not-found,refused,unauthenticated"`
+	Detail string `json:"detail" doc:"The cause and the next step."`
+}
+
+// Link signs a browser in to the board.
+type Link struct {
+	URL       string    `json:"url"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+// Attention is something that waits on a person.
+type Attention struct {
+	ID     int64     `json:"id" doc:"Rises with each new item; a repeat keeps its id."`
+	Kind   string    `json:"kind" doc:"handoff, handoff-failed, wall, needs-input, error or lost. More may be added."`
+	Agent  *string   `json:"agent"`
+	Title  string    `json:"title"`
+	Detail string    `json:"detail"`
+	Since  time.Time `json:"since"`
+}
+
+// Event is one entry of the log.
+type Event struct {
+	ID    int64          `json:"id"`
+	At    time.Time      `json:"at"`
+	Type  string         `json:"type" doc:"Topic and verb. The topic says what changed: agent, leg, handoff, usage or attention."`
+	Agent *string        `json:"agent"`
+	Actor string         `json:"actor" doc:"owner, belay, or agent:NAME."`
+	Text  string         `json:"text" doc:"The event in a sentence."`
+	Data  map[string]any `json:"data"`
+}
+
+// Usage is the state of one login's quota.
+type Usage struct {
+	Login    string     `json:"login"`
+	Client   string     `json:"client"`
+	Title    string     `json:"title" doc:"The name for people."`
+	Walled   bool       `json:"walled"`
+	ResetsAt *time.Time `json:"resets_at" doc:"When the wall ends, if the client said."`
+	Reason   *string    `json:"reason" doc:"The client's own words for the wall."`
+	Windows  []Window   `json:"windows" nullable:"false" doc:"A window with no current reading is absent, never 0%."`
+}
+
+// Window is the latest reading of one usage window.
+type Window struct {
+	Name        string     `json:"name" doc:"Its length: 5h, 7d."`
+	UsedPercent float64    `json:"used_percent"`
+	ResetsAt    *time.Time `json:"resets_at"`
+	ReadAt      time.Time  `json:"read_at"`
+}

@@ -1,0 +1,89 @@
+// Package client states what Belay needs of an agent CLI. Each subpackage holds all that Belay knows of one.
+package client
+
+import (
+	"context"
+
+	"belay/backend/environ"
+	"belay/backend/screen"
+)
+
+// Client is an agent CLI. What else it can do is found by asserting the other interfaces of this package.
+type Client interface {
+	// Name is the word in commands and logins, and the name of its program: "claude".
+	Name() string
+	// Title is the name for people: "Claude Code".
+	Title() string
+	// InstallHint is the command that installs it.
+	InstallHint() string
+}
+
+// Terminal is a client that runs in a supervised terminal.
+type Terminal interface {
+	Client
+	// Interactive reports whether these arguments open the client's prompt, unlike --version or a subcommand.
+	Interactive(args []string) bool
+	// Launch adds Belay's hooks to one start of the client, and leaves the user's files alone.
+	Launch(LaunchRequest) (Launch, error)
+	// ReadScreen is pure.
+	ReadScreen(screen.Snapshot) Prompt
+	// CheckLogin asks whether a login could work now. It never reads a credential.
+	CheckLogin(ctx context.Context, login Login) (LoginStatus, error)
+}
+
+// FolderTruster is a client that stops at a dialog in a folder that it has not been told to trust.
+type FolderTruster interface {
+	Trusts(login Login) (bool, error)
+	// Trust records trust in the login's home. It refuses to overturn a recorded refusal.
+	Trust(login Login) error
+}
+
+// Login is one home of a client, as a process started in Dir would find it.
+type Login struct {
+	Program string // absolute
+	Env     environ.Env
+	Dir     string
+}
+
+// LoginStatus is what a client says of its own login.
+type LoginStatus struct {
+	SignedIn bool
+	// Remedy says how to sign in: "run `codex login`".
+	Remedy string
+	// Metered means billed per token.
+	Metered bool
+}
+
+// LaunchRequest describes one leg.
+type LaunchRequest struct {
+	Login Login
+	// Args are the user's own, or the owner's for this login. A permission flag among them wins over Level.
+	Args []string
+	// Prompt is submitted at start. Whatever it begins with, it is text and never a flag or a command.
+	Prompt string
+	// Level is left to the client's own settings when empty.
+	Level Level
+	// Belay is the program that answers `hook` and `statusline`.
+	Belay string
+	// Scratch is a private folder for this leg's files.
+	Scratch string
+}
+
+// Launch is how to start a leg.
+type Launch struct {
+	Args []string // after the program
+	Env  []string // KEY=VALUE entries to add
+	// Level is what the arguments ask for, or empty until the client reports one.
+	Level Level
+}
+
+// Level is how much a leg may do unasked.
+type Level string
+
+// The levels, most restricted first.
+const (
+	LevelReadOnly Level = "read-only"
+	LevelAsk      Level = "ask"
+	LevelEdit     Level = "edit"
+	LevelAuto     Level = "auto"
+)

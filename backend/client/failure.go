@@ -1,0 +1,33 @@
+package client
+
+import "time"
+
+// ErrorClassifier is a client whose error texts Belay can read.
+type ErrorClassifier interface {
+	// ClassifyError is pure. A time with no printed zone is in now's.
+	ClassifyError(text string, now time.Time) Failure
+}
+
+// Class is the kind of an error.
+type Class string
+
+// The classes.
+const (
+	ClassWall      Class = "wall"
+	ClassWarning   Class = "warning"
+	ClassTransient Class = "transient"
+	ClassAuth      Class = "auth"
+	ClassContext   Class = "context"
+	ClassOther     Class = "other"
+)
+
+// Failure is a classified error.
+type Failure struct {
+	Class Class
+	// Text is the client's own wording.
+	Text string
+	// ResetsAt is set only for a wall whose end the client stated.
+	ResetsAt time.Time
+	// Model is set for a wall that closes one model, and empty when it closes the login.
+	Model string
+}

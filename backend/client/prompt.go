@@ -1,0 +1,27 @@
+package client
+
+// Reason is a verdict on a screen.
+type Reason string
+
+// The verdicts. Only ReasonEmpty leaves the prompt clear.
+const (
+	ReasonEmpty   Reason = "empty"
+	ReasonDraft   Reason = "draft"
+	ReasonDialog  Reason = "dialog"
+	ReasonWorking Reason = "working"
+	ReasonUnknown Reason = "unknown"
+)
+
+// Prompt is what a screen shows of a client's prompt box.
+type Prompt struct {
+	Reason Reason
+	// Working is true during a turn, also when a draft has been typed meanwhile.
+	Working bool
+	// Draft is the unsent text in the box.
+	Draft string
+	// Question is one line on what a dialog asks, where that can be told.
+	Question string
+}
+
+// Clear reports whether text could be typed without landing on anything.
+func (p Prompt) Clear() bool { return p.Reason == ReasonEmpty }

@@ -1,0 +1,38 @@
+// Package fault gives an error a kind, which the API turns into a status and the CLI into an exit code.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Kind says whose move it is after an error.
+type Kind string
+
+// The kinds. An error that has none is Failed.
+const (
+	Failed   Kind = "failed"
+	Usage    Kind = "usage"
+	NotFound Kind = "not-found"
+	Refused  Kind = "refused"
+)
+
+type kinded struct {
+	error
+	kind Kind
+}
+
+func (e kinded) Unwrap() error { return e.error }
+
+// New formats an error of the given kind. Its text names the cause and the next step.
+func New(kind Kind, format string, args ...any) error {
+	return kinded{fmt.Errorf(format, args...), kind}
+}
+
+// KindOf finds the kind anywhere in err's chain.
+func KindOf(err error) Kind {
+	if e, ok := errors.AsType[kinded](err); ok {
+		return e.kind
+	}
+	return Failed
+}

@@ -1,0 +1,63 @@
+// Package home knows the layout of Belay's state folder.
+package home
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"belay/backend/environ"
+)
+
+// Dir is the absolute path of a state folder.
+type Dir string
+
+// Find returns $BELAY_HOME, or ~/.belay. It does not create it.
+func Find() (Dir, error) {
+	if named := os.Getenv(environ.HomeVar); named != "" {
+		path, err := filepath.Abs(named)
+		return Dir(path), err
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; set %s to the folder for Belay's state", err, environ.HomeVar)
+	}
+	return Dir(filepath.Join(user, ".belay")), nil
+}
+
+// Create makes the folder, private to its user.
+func (d Dir) Create() error {
+	if err := os.MkdirAll(string(d), 0o700); err != nil {
+		return fmt.Errorf("create the state folder: %w", err)
+	}
+	return os.Chmod(string(d), 0o700)
+}
+
+// File is a path inside the folder.
+func (d Dir) File(names ...string) string {
+	return filepath.Join(append([]string{string(d)}, names...)...)
+}
+
+// Settings is the owner's settings file.
+func (d Dir) Settings() string { return d.File("config.toml") }
+
+// Database is the SQLite file.
+func (d Dir) Database() string { return d.File("belay.db") }
+
+// OwnerToken is the file that holds the owner's bearer token.
+func (d Dir) OwnerToken() string { return d.File("token") }
+
+// DaemonLock is locked for as long as a daemon runs.
+func (d Dir) DaemonLock() string { return d.File("daemon.lock") }
+
+// DaemonAddress holds the URL of the latest daemon.
+func (d Dir) DaemonAddress() string { return d.File("daemon.url") }
+
+// DaemonLog is where the daemon logs.
+func (d Dir) DaemonLog() string { return d.File("daemon.log") }
+
+// DemoMarker exists in the throwaway home of `belay demo`, and holds the path of its repository.
+func (d Dir) DemoMarker() string { return d.File("demo") }
+
+// Agent is the folder for one agent's journal, token and legs.
+func (d Dir) Agent(id string) string { return d.File("agents", id) }
