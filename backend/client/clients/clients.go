@@ -1,0 +1,23 @@
+// Package clients lists the clients that Belay knows.
+package clients
+
+import (
+	"belay/backend/client"
+	"belay/backend/client/claude"
+	"belay/backend/client/codex"
+)
+
+// All returns every client, in the default order of hand-off.
+func All() []client.Client {
+	return []client.Client{claude.Client{}, codex.Client{}}
+}
+
+// Named finds a client by the word used in commands.
+func Named(name string) (client.Client, bool) {
+	for _, each := range All() {
+		if each.Name() == name {
+			return each, true
+		}
+	}
+	return nil, false
+}
