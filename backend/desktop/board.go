@@ -1,0 +1,75 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"belay/backend/api/local"
+	"belay/backend/environ"
+	"belay/backend/files"
+)
+
+// A program that lacks a library or a display fails well within this time.
+const earlyExit = 700 * time.Millisecond
+
+// OpenBoard shows the board, at the agent if one is named: in the window where that is installed and starts, and
+// otherwise in the browser.
+func OpenBoard(ctx context.Context, env environ.Env, client local.Client, agent string) error {
+	// Asked first, so that a daemon which is down or refuses is reported to the caller.
+	link, err := client.Link(ctx, agent)
+	if err != nil {
+		return err
+	}
+	if window, err := beside("belay-window"); err == nil {
+		if launch(detached(env.With(environ.HomeVar+"="+string(client.Home)), window, agent)) == nil {
+			return nil
+		}
+	}
+	// Every user of the machine can read a command line, so the link goes through a private file.
+	page := client.Home.File("open-board.html")
+	forward := fmt.Sprintf(`<!doctype html><meta charset="utf-8"><title>Belay</title>`+
+		`<meta http-equiv="refresh" content="0;url=%[1]s"><a href="%[1]s">Open the board</a>`, html.EscapeString(link.URL))
+	if err := files.Replace(page, []byte(forward)); err != nil {
+		return err
+	}
+	if err := browse(env, page); err != nil {
+		return fmt.Errorf("open a browser: %w; `belay open --print` prints the board's address", err)
+	}
+	return nil
+}
+
+func browse(env environ.Env, page string) error {
+	name, args := "xdg-open", []string{page}
+	switch runtime.GOOS {
+	case "darwin":
+		name = "open"
+	case "windows":
+		name, args = "rundll32", []string{"url.dll,FileProtocolHandler", page}
+	}
+	program, err := env.LookPath(name, "")
+	if err != nil {
+		return err
+	}
+	return launch(detached(env, program, args...))
+}
+
+// launch starts a program that may stay for as long as the user likes, and reports an early failure.
+func launch(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	select {
+	case err := <-exited:
+		if err != nil {
+			return fmt.Errorf("%s: %w", cmd.Path, err)
+		}
+	case <-time.After(earlyExit):
+	}
+	return nil
+}
