@@ -9,12 +9,13 @@ const Prefix = "/api/v1"
 
 // Status describes the daemon.
 type Status struct {
-	Running bool    `json:"running"`
-	PID     *int    `json:"pid"`
-	URL     *string `json:"url"`
-	Version string  `json:"version"`
-	Home    string  `json:"home" doc:"The state folder."`
-	Demo    bool    `json:"demo" doc:"Whether this is the throwaway home of belay demo."`
+	Running       bool    `json:"running"`
+	PID           *int    `json:"pid"`
+	URL           *string `json:"url"`
+	Version       string  `json:"version"`
+	Home          string  `json:"home" doc:"The state folder."`
+	Demo          bool    `json:"demo" doc:"Whether this is the throwaway home of belay demo."`
+	Notifications bool    `json:"notifications" doc:"Whether the tray should notify."`
 }
 
 // Problem is the body of every error.

@@ -1,0 +1,95 @@
+// Package attention is the one list of what waits on a person. The tray, its notifications and the board show it.
+package attention
+
+import (
+	"context"
+
+	"belay/backend/api/wire"
+	"belay/backend/event"
+	"belay/backend/fault"
+	"belay/backend/plain"
+	"belay/backend/store"
+)
+
+// Item is something to raise. While its Key is on the list, a repeat updates it and notifies nobody.
+type Item struct {
+	Key, Kind, Agent, Title, Detail string
+}
+
+type row struct {
+	Item
+	ID           int64
+	Since        store.Time
+	Acknowledged bool
+}
+
+// List is the attention list.
+type List struct {
+	DB     *store.DB
+	Events *event.Log
+}
+
+// Raise puts an item on the list, or updates the one with its key.
+func (l List) Raise(ctx context.Context, tx *store.Tx, item Item) {
+	item.Title, item.Detail = plain.Line(item.Title, 200), plain.Line(item.Detail, 1000)
+	entry := event.Entry{Agent: item.Agent, Text: item.Title, Data: event.Data{"kind": item.Kind}}
+	switch {
+	case tx.Exec(ctx, `INSERT INTO attention (key, kind, agent, title, detail, since)
+		SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM attention WHERE key = ?1)`,
+		item.Key, item.Kind, item.Agent, item.Title, item.Detail, store.Now()):
+		entry.Type = "attention.raised"
+	case tx.Exec(ctx, `UPDATE attention SET kind = ?2, title = ?3, detail = ?4
+		WHERE key = ?1 AND (kind, title, detail) != (?2, ?3, ?4)`, item.Key, item.Kind, item.Title, item.Detail):
+		entry.Type = "attention.updated"
+	default:
+		return
+	}
+	l.Events.Append(ctx, tx, entry)
+}
+
+// Clear takes an item off the list because its cause has gone. A key that is not there is no error.
+func (l List) Clear(ctx context.Context, tx *store.Tx, key string) error {
+	return l.clear(ctx, tx, `key = ?`, key)
+}
+
+// ClearAgent takes all of an agent's items off the list.
+func (l List) ClearAgent(ctx context.Context, tx *store.Tx, agent string) error {
+	return l.clear(ctx, tx, `agent = ?`, agent)
+}
+
+func (l List) clear(ctx context.Context, tx *store.Tx, where, value string) error {
+	cleared, err := store.All[row](ctx, tx, `DELETE FROM attention WHERE `+where+` RETURNING *`, value)
+	for _, item := range cleared {
+		if !item.Acknowledged {
+			l.Events.Append(ctx, tx, event.Entry{Type: "attention.cleared", Agent: item.Agent, Text: "Cleared: " + item.Title})
+		}
+	}
+	return err
+}
+
+// Acknowledge hides an item. It stays hidden until its cause goes and comes again.
+func (l List) Acknowledge(ctx context.Context, id int64) error {
+	return l.DB.Write(ctx, func(tx *store.Tx) error {
+		item, found, err := store.One[row](ctx, tx, `SELECT * FROM attention WHERE id = ? AND NOT acknowledged`, id)
+		if err != nil {
+			return err
+		} else if !found {
+			return fault.New(fault.NotFound, "no attention item has the id %d; `belay attention` lists them", id)
+		}
+		tx.Exec(ctx, `UPDATE attention SET acknowledged = 1 WHERE id = ?`, id)
+		l.Events.Append(ctx, tx, event.Entry{Type: "attention.acknowledged", Agent: item.Agent, Text: "Dismissed: " + item.Title})
+		return nil
+	})
+}
+
+// Open lists what waits on a person, oldest first.
+func (l List) Open(ctx context.Context) ([]wire.Attention, error) {
+	rows, err := store.All[row](ctx, l.DB, `SELECT * FROM attention WHERE NOT acknowledged ORDER BY id`)
+	items := make([]wire.Attention, len(rows))
+	for i, r := range rows {
+		items[i] = wire.Attention{
+			ID: r.ID, Kind: r.Kind, Agent: wire.OrNil(r.Agent), Title: r.Title, Detail: r.Detail, Since: r.Since.Time,
+		}
+	}
+	return items, err
+}

@@ -1,0 +1,27 @@
+package event
+
+import "context"
+
+// The actors that are not agents.
+const (
+	Owner = "owner"
+	Belay = "belay"
+)
+
+// AgentActor is the actor for what an agent does with its own token.
+func AgentActor(name string) string { return "agent:" + name }
+
+type actorKey struct{}
+
+// WithActor names who is behind the changes made under the returned context.
+func WithActor(ctx context.Context, actor string) context.Context {
+	return context.WithValue(ctx, actorKey{}, actor)
+}
+
+// Actor is Belay itself unless WithActor said otherwise.
+func Actor(ctx context.Context) string {
+	if actor, ok := ctx.Value(actorKey{}).(string); ok {
+		return actor
+	}
+	return Belay
+}

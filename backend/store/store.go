@@ -1,0 +1,57 @@
+// Package store opens the database. Each service owns its tables and its SQL.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	"github.com/jmoiron/sqlx"
+	_ "modernc.org/sqlite" // The driver.
+)
+
+// DB reads through a pool, and writes through Write alone.
+type DB struct {
+	Querier
+	readers, writer *sqlx.DB
+}
+
+// Querier is a DB or a Tx.
+type Querier = sqlx.QueryerContext
+
+// Open creates or migrates the database at path.
+func Open(ctx context.Context, path string) (*DB, error) {
+	return open(ctx, path, builtInMigrations())
+}
+
+func connect(path, options string) *sqlx.DB {
+	name := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	// MustOpen only checks that the driver exists.
+	return sqlx.MustOpen("sqlite", "file:"+name+"?_pragma=busy_timeout(10000)&"+options)
+}
+
+// Close waits for the queries in flight.
+func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }
+
+// All reads every row. The list is never nil.
+func All[T any](ctx context.Context, q Querier, query string, args ...any) ([]T, error) {
+	rows := []T{}
+	if err := sqlx.SelectContext(ctx, q, &rows, query, args...); err != nil {
+		return nil, fmt.Errorf("read the database: %w", err)
+	}
+	return rows, nil
+}
+
+// One reads the first row, if there is one.
+func One[T any](ctx context.Context, q Querier, query string, args ...any) (row T, found bool, err error) {
+	err = sqlx.GetContext(ctx, q, &row, query, args...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return row, false, nil
+	} else if err != nil {
+		return row, false, fmt.Errorf("read the database: %w", err)
+	}
+	return row, true, nil
+}

@@ -1,0 +1,79 @@
+// Package watch shares one fsnotify watcher, since systems allow a user only a few.
+package watch
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// Files tells of changes to single files.
+type Files struct {
+	watcher *fsnotify.Watcher
+
+	mu        sync.Mutex
+	listeners map[string]map[*func()]bool
+}
+
+// Start watches until ctx ends.
+func Start(ctx context.Context) (*Files, error) {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	f := &Files{watcher: watcher, listeners: map[string]map[*func()]bool{}}
+	go func() {
+		defer watcher.Close()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case change := <-watcher.Events:
+				if change.Has(fsnotify.Remove | fsnotify.Rename) {
+					_ = watcher.Add(change.Name) // A file that was replaced is a new one to the system.
+				}
+				f.tell(func(path string) bool { return path == change.Name })
+			case <-watcher.Errors: // Changes may have been dropped.
+				f.tell(func(string) bool { return true })
+			}
+		}
+	}()
+	return f, nil
+}
+
+func (f *Files) tell(concerns func(path string) bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for path, listeners := range f.listeners {
+		if concerns(path) {
+			for changed := range listeners {
+				(*changed)()
+			}
+		}
+	}
+}
+
+// Add calls changed, which must not block, whenever an existing file changes, until stop is called.
+func (f *Files) Add(path string, changed func()) (stop func(), err error) {
+	path = filepath.Clean(path)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err := f.watcher.Add(path); err != nil {
+		return nil, err
+	}
+	if f.listeners[path] == nil {
+		f.listeners[path] = map[*func()]bool{}
+	}
+	f.listeners[path][&changed] = true
+	return func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		delete(f.listeners[path], &changed)
+		if len(f.listeners[path]) == 0 {
+			delete(f.listeners, path)
+			_ = f.watcher.Remove(path) // A deleted file's watch is already gone.
+		}
+	}, nil
+}
