@@ -1,0 +1,87 @@
+// Installing what is missing. Each function does nothing when its part is already there.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { executable, Failure, npm, onPath, output, root, run } from "./run.js";
+
+const golangciVersion = "2.15.0";
+
+/** @typedef {{ present: () => boolean, apt: string[] }} Need */
+
+/** @type {(program: string, ...apt: string[]) => Need} */
+const program = (name, ...apt) => ({ present: () => onPath(name), apt });
+
+/** @type {(library: string, ...apt: string[]) => Need} */
+const library = (name, ...apt) => ({ present: () => output("pkg-config", ["--exists", name]) !== undefined, apt });
+
+/** What each job needs of the system, and the Debian packages that supply it. */
+export const needs = {
+  belay: [program("git", "git")],
+  window: [program("gcc", "gcc", "libc6-dev"), library("webkit2gtk-4.1", "pkg-config", "libwebkit2gtk-4.1-dev")],
+  bench: [program("tmux", "tmux")],
+  test: [
+    program("chromium", "chromium", "fonts-dejavu-core"),
+    program("Xvfb", "xvfb"),
+    program("dbus-daemon", "dbus"),
+    program("xdotool", "xdotool"),
+    program("tmux", "tmux"),
+  ],
+};
+
+/**
+ * Installs system packages as root or through passwordless sudo, and otherwise prints the command that would.
+ * @param {Need[]} wanted
+ * @returns {boolean} whether all are now there
+ */
+export function installSystem(wanted) {
+  const missing = () => wanted.filter((need) => !need.present()).flatMap((need) => need.apt);
+  if (missing().length === 0) return true;
+  if (!onPath("apt-get")) {
+    console.error(`Install this system's equivalents of these Debian packages: ${missing().join(" ")}`);
+    return false;
+  }
+  const install = ["install", "--yes", "--no-install-recommends", ...missing()];
+  const asRoot = process.getuid?.() === 0;
+  if (asRoot || output("sudo", ["-n", "true"]) !== undefined) {
+    // One broken source fails `update`, and need not stop `install`.
+    for (const args of [["update"], install]) {
+      const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", ...args];
+      try {
+        run(asRoot ? "env" : "sudo", asRoot ? command : ["-n", "env", ...command]);
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        console.error(error.message);
+      }
+    }
+  }
+  if (missing().length === 0) return true;
+  console.error(`Some system packages are missing. To install them:\n\n  sudo apt-get ${install.join(" ")}\n`);
+  return false;
+}
+
+/**
+ * Installs the npm packages of each folder whose lock file has changed since the last time.
+ * @param {string[]} folders
+ */
+export function installPackages(...folders) {
+  for (const folder of folders) {
+    const stamp = join(root, folder, "node_modules", ".installed");
+    const lock = readFileSync(join(root, folder, "package-lock.json"));
+    const wanted = createHash("sha256").update(lock).digest("hex");
+    if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) continue;
+    console.log(`Installing the npm packages of ${join(root, folder)}`);
+    npm(folder, "ci", "--include=dev", "--no-audit", "--no-fund");
+    writeFileSync(stamp, wanted);
+  }
+}
+
+/** Returns the path of the pinned golangci-lint. */
+export function installGolangci() {
+  const path = executable("build", "tools", "golangci-lint");
+  if (output(path, ["version", "--short"]) !== golangciVersion) {
+    console.log(`Building golangci-lint ${golangciVersion}, which takes about two minutes`);
+    const source = `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v${golangciVersion}`;
+    run("go", ["install", source], { env: { GOBIN: dirname(path) } });
+  }
+  return path;
+}

@@ -1,0 +1,28 @@
+// The entry of every script in package.json.
+import { build, buildBelay } from "./build.js";
+import { format, lint, test } from "./check.js";
+import { installSystem, needs } from "./install.js";
+import { executable, Failure, onPath, run } from "./run.js";
+import { start } from "./start.js";
+
+/** @param {string[]} names of the benches to run; all when empty */
+function bench(names) {
+  if (!installSystem(needs.bench)) throw new Failure("the benches need those packages");
+  buildBelay();
+  run("go", ["run", "./build/bench", "-belay", executable("build", "bin", "belay"), ...names]);
+}
+
+/** @type {Record<string, (args: string[]) => void>} */
+const tasks = { start, test, lint, format, build, bench };
+
+try {
+  const [name = "", ...args] = process.argv.slice(2);
+  const task = tasks[name];
+  if (!task) throw new Failure(`the tasks are ${Object.keys(tasks).join(", ")}`);
+  if (!onPath("go")) throw new Failure("Go is not on PATH; install it from https://go.dev/dl");
+  task(args);
+} catch (error) {
+  if (!(error instanceof Failure)) throw error;
+  console.error(`\n${error.message}`);
+  process.exitCode = 1;
+}
