@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"html"
 	"os/exec"
@@ -24,10 +25,8 @@ func OpenBoard(ctx context.Context, env environ.Env, client local.Client, agent 
 	if err != nil {
 		return err
 	}
-	if window, err := beside("belay-window"); err == nil {
-		if launch(detached(env.With(environ.HomeVar+"="+string(client.Home)), window, agent)) == nil {
-			return nil
-		}
+	if openWindow(env.With(environ.HomeVar+"="+string(client.Home)), agent) {
+		return nil
 	}
 	// Every user of the machine can read a command line, so the link goes through a private file.
 	page := client.Home.File("open-board.html")
@@ -40,6 +39,17 @@ func OpenBoard(ctx context.Context, env environ.Env, client local.Client, agent 
 		return fmt.Errorf("open a browser: %w; `belay open --print` prints the board's address", err)
 	}
 	return nil
+}
+
+func openWindow(env environ.Env, agent string) bool {
+	window, err := beside("belay-window")
+	if err != nil {
+		return false
+	}
+	err = launch(detached(env, window, agent))
+	// On Linux, Wails exits 1 once it has passed the agent to a window that is already open.
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	return err == nil || exited && exit.ExitCode() == 1
 }
 
 func browse(env environ.Env, page string) error {

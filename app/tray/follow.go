@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"belay/backend/api/local"
+	"belay/backend/api/wire"
+)
+
+const (
+	reconnectPause = time.Second
+	// A burst of events, as in a hand-off, is read once.
+	burstPause  = 100 * time.Millisecond
+	readTimeout = 10 * time.Second
+)
+
+// state is what the daemon last said, or why it said nothing.
+type state struct {
+	status    wire.Status
+	attention []wire.Attention
+	agents    []wire.Agent
+	err       error
+}
+
+// follow calls each with the daemon's state now and after every change, across restarts, until ctx ends.
+func follow(ctx context.Context, client local.Client, each func(state)) {
+	for {
+		err := followOne(ctx, client, each)
+		if ctx.Err() != nil {
+			return
+		}
+		if !client.Running() {
+			err = local.ErrNotRunning
+		}
+		each(state{err: err})
+		time.Sleep(reconnectPause)
+	}
+}
+
+// followOne follows one daemon, and returns why it cannot go on.
+func followOne(ctx context.Context, client local.Client, each func(state)) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	// The log's end is found before the first read, so that no change falls between that read and the stream.
+	latest, err := client.Events(ctx, "", 1)
+	if err != nil {
+		return err
+	}
+	var after int64
+	if len(latest) > 0 {
+		after = latest[0].ID
+	}
+	changed := make(chan struct{}, 1)
+	go func() {
+		cancel(client.Follow(ctx, after, func(wire.Event) {
+			select {
+			case changed <- struct{}{}:
+			default:
+			}
+		}))
+	}()
+	for {
+		current, err := read(ctx, client)
+		if err != nil {
+			return err
+		}
+		each(current)
+		select {
+		case <-changed:
+			time.Sleep(burstPause)
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func read(ctx context.Context, client local.Client) (current state, err error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	if current.status, err = client.Status(ctx); err != nil {
+		return state{}, err
+	}
+	if current.attention, err = client.Attention(ctx); err != nil {
+		return state{}, err
+	}
+	current.agents, err = client.Agents(ctx)
+	return current, err
+}
+
+func (s state) down() bool { return errors.Is(s.err, local.ErrNotRunning) }

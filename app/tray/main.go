@@ -1,0 +1,63 @@
+// Command belay-tray shows the attention list and the agents in the system tray, and notifies of new items.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"fyne.io/systray"
+
+	"belay/backend/api/local"
+	"belay/backend/desktop"
+	"belay/backend/home"
+)
+
+func main() {
+	if err := run(); errors.Is(err, desktop.ErrTrayRunning) {
+		fmt.Println(desktop.TrayReady)
+	} else if err != nil {
+		fmt.Println(err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	if err := dir.Create(); err != nil {
+		return err
+	}
+	ctx, quit := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer quit()
+	release, err := desktop.ClaimTray(dir, quit)
+	if err != nil {
+		return err
+	}
+	defer release()
+	logFile, err := os.OpenFile(dir.File("tray.log"), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer logFile.Close()
+	log.SetOutput(logFile)
+	if err := joinSession(quit); err != nil {
+		return err
+	}
+
+	systray.Run(func() {
+		t := newTray(local.Client{Home: dir}, quit)
+		fmt.Println(desktop.TrayReady)
+		go func() {
+			t.serve(ctx)
+			systray.Quit()
+		}()
+	}, nil)
+	return nil
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"belay/backend/api/wire"
+)
+
+// A longer menu would not fit on a laptop's screen.
+const maxRowsPerList = 10
+
+type action int
+
+const (
+	noAction action = iota // the row is greyed out
+	dismiss
+	openBoard
+	quitTray
+)
+
+// row is one line of the menu. The zero row is a separator.
+type row struct {
+	label  string
+	action action
+	agent  string
+}
+
+// rows is the whole menu, from the top.
+func rows(s state, failure string) []row {
+	var menu []row
+	if failure != "" {
+		menu = append(menu, row{label: failure, action: dismiss}, row{})
+	}
+	quit := row{label: "Quit", action: quitTray}
+	switch {
+	case s.down():
+		return append(menu, row{label: "The daemon is not running; start it with belay up"}, row{}, quit)
+	case s.err != nil:
+		return append(menu, row{label: "The daemon does not answer: " + s.err.Error()}, row{}, quit)
+	}
+
+	var items, agents []row
+	for _, item := range slices.Backward(s.attention) {
+		items = append(items, row{label: item.Title, action: openBoard, agent: orEmpty(item.Agent)})
+	}
+	for _, agent := range s.agents {
+		if agent.Live() {
+			agents = append(agents, row{label: agentLabel(agent), action: openBoard, agent: agent.Name})
+		}
+	}
+	return slices.Concat(menu, list(items, "Nothing needs you"), list(agents, "No agents are running"),
+		[]row{{label: "Open board", action: openBoard}, quit})
+}
+
+func list(entries []row, whenEmpty string) []row {
+	if len(entries) == 0 {
+		entries = []row{{label: whenEmpty}}
+	} else if more := len(entries) - maxRowsPerList; more > 0 {
+		entries = append(entries[:maxRowsPerList], row{label: fmt.Sprintf("%d more on the board", more), action: openBoard})
+	}
+	return append(entries, row{})
+}
+
+func agentLabel(agent wire.Agent) string {
+	if agent.Login == nil {
+		return agent.Name + " · " + agent.State
+	}
+	return agent.Name + " · " + *agent.Login + " · " + agent.State
+}
+
+func orEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}

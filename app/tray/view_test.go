@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"belay/backend/api/wire"
+)
+
+func TestLongListsAreCutAndEndedAgentsLeftOut(t *testing.T) {
+	s := state{agents: []wire.Agent{{Name: "old", State: "ended"}, {Name: "build", State: "working"}}}
+	for i := range 25 {
+		s.attention = append(s.attention, wire.Attention{Title: fmt.Sprint("item ", i), Agent: new("shop")})
+	}
+	menu := rows(s, "")
+	if want := (row{"item 24", openBoard, "shop"}); menu[0] != want {
+		t.Errorf("the first row is %v, want the latest item", menu[0])
+	}
+	want := []row{
+		{"15 more on the board", openBoard, ""}, {},
+		{"build · working", openBoard, "build"}, {},
+		{"Open board", openBoard, ""}, {"Quit", quitTray, ""},
+	}
+	if got := menu[maxRowsPerList:]; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestEachBadgeHasItsOwnIcon(t *testing.T) {
+	badges := []badge{{down: true}, {failed: true}}
+	for count := range 11 {
+		badges = append(badges, badge{count: count})
+	}
+	drawn := map[string]badge{}
+	for _, b := range badges {
+		picture := b.draw()
+		if other, taken := drawn[string(picture.Pix)]; taken {
+			t.Errorf("%+v looks like %+v", b, other)
+		}
+		drawn[string(picture.Pix)] = b
+		for i := 3; i < len(picture.Pix); i += 4 {
+			if alpha := picture.Pix[i]; alpha != 0 && alpha != 0xff {
+				t.Fatalf("%+v has a translucent pixel", b)
+			}
+		}
+	}
+}
+
+func TestNotificationText(t *testing.T) {
+	for _, c := range []struct{ goos, text, title, body string }{
+		{"linux", "<b>a & b</b>", "<b>a & b</b>", "&lt;b&gt;a &amp; b&lt;/b&gt;"},
+		{"linux", `--help \074`, `‐-help \074`, "‐-help ∖074"},
+		{"windows", "$(date) `n ]]>\n\"@", `＄(date) 'n ]] > "@`, `＄(date) 'n ]] > "@`},
+		{"darwin", "a\x1b[2J\u202eb", "ab", "ab"},
+	} {
+		if title, body := notificationText(c.goos, c.text, c.text); title != c.title || body != c.body {
+			t.Errorf("%q on %s: got %q and %q, want %q and %q", c.text, c.goos, title, body, c.title, c.body)
+		}
+	}
+}
+
+func TestMenuText(t *testing.T) {
+	for goos, want := range map[string]string{"linux": "a__b & c", "windows": "a_b && c", "darwin": "a_b & c"} {
+		if got := menuText(goos, "a_b\t& c"); got != want {
+			t.Errorf("on %s: got %q, want %q", goos, got, want)
+		}
+	}
+}
