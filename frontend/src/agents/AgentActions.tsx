@@ -1,0 +1,46 @@
+import { useState } from "react";
+import { answer, api, forAgent } from "../api/client";
+import type { Agent } from "../api/types";
+import { Button } from "../ui/Button";
+import { Confirm } from "../ui/Confirm";
+import { isLive } from "./agent";
+import { HandoffDialog } from "./HandoffDialog";
+
+type Props = { agent: Agent; look?: "quiet"; onRemoved?: () => void };
+
+export function AgentActions({ agent, look, onRemoved }: Props) {
+  const [asking, setAsking] = useState<"handoff" | "end" | "remove">();
+  const close = () => setAsking(undefined);
+  const { name } = agent;
+  const live = isLive(agent);
+  const end = () => answer(api.POST("/agents/{name}/end", forAgent(name)));
+  const remove = () => answer(api.DELETE("/agents/{name}", forAgent(name))).then(onRemoved);
+  return (
+    <div className="actions">
+      {live && agent.client && (
+        <Button look={look} aria-label={`Hand off to… (${name})`} onClick={() => setAsking("handoff")}>
+          Hand off to…
+        </Button>
+      )}
+      {/* One button for both, so that the focus stays on it when the agent ends. */}
+      <Button
+        look={look}
+        aria-label={`${live ? "End" : "Remove"} ${name}`}
+        onClick={() => setAsking(live ? "end" : "remove")}
+      >
+        {live ? "End" : "Remove"}
+      </Button>
+      {asking === "handoff" && <HandoffDialog agent={agent} onClose={close} />}
+      {asking === "end" && (
+        <Confirm title={`End ${name}?`} verb="End agent" action={end} onClose={close}>
+          This stops the agent and every process it started. Its files and its timeline stay.
+        </Confirm>
+      )}
+      {asking === "remove" && (
+        <Confirm title={`Remove ${name}?`} verb="Remove agent" action={remove} onClose={close}>
+          This takes the agent and its hand-offs off the board. The files in its folder stay.
+        </Confirm>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type ChangeEvent, type SubmitEvent, useId, useState } from "react";
+import { useLocation } from "wouter";
+import { refresh } from "../api/cache";
+import { answer, api } from "../api/client";
+import { launchableQuery } from "../api/queries";
+import { Button } from "../ui/Button";
+import { Choice } from "../ui/Choice";
+import { Dialog } from "../ui/Dialog";
+import { Failure } from "../ui/Failure";
+import { Field } from "../ui/Field";
+import { Loaded } from "../ui/Loaded";
+import { agentHref } from "./agent";
+import { type Draft, toRequest, withDefaults } from "./draft";
+
+/** Holds the draft, so that closing the dialog by accident loses nothing. */
+export function NewAgentButton() {
+  const [open, setOpen] = useState(false);
+  const [draft, setDraft] = useState<Draft>({});
+  return (
+    <>
+      <Button look="primary" onClick={() => setOpen(true)}>
+        New agent
+      </Button>
+      {open && <NewAgentDialog draft={draft} onDraft={setDraft} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+type Props = { draft: Draft; onDraft: (draft: Draft) => void; onClose: () => void };
+
+function NewAgentDialog({ draft, onDraft, onClose }: Props) {
+  const launchable = useQuery(launchableQuery);
+  const [, navigate] = useLocation();
+  const foldersId = useId();
+  const values = withDefaults(draft, launchable.data);
+  const bind = (key: keyof Draft) => ({
+    value: values[key],
+    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
+      onDraft({ ...draft, [key]: event.target.value }),
+  });
+
+  const start = useMutation({
+    mutationFn: () => answer(api.POST("/agents", { body: toRequest(values) })),
+    onSuccess: async ({ name, warning }) => {
+      await refresh(new Set(["agent"]));
+      onDraft({});
+      onClose();
+      navigate(agentHref(name), { state: { warning } });
+    },
+  });
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    start.mutate();
+  };
+
+  return (
+    <Dialog title="New agent" onClose={onClose}>
+      <form onSubmit={submit}>
+        <Field label="Task" hint="Optional. It is sent as the first prompt.">
+          {(control) => <textarea {...control} {...bind("prompt")} rows={3} />}
+        </Field>
+        <fieldset className="side-by-side">
+          <legend>Client</legend>
+          <Loaded query={launchable}>
+            {({ clients }) =>
+              clients.map(({ name, title, problem }) => (
+                <Choice
+                  key={name}
+                  name="client"
+                  label={title}
+                  note={problem}
+                  disabled={Boolean(problem)}
+                  checked={name === values.client}
+                  onChange={() => onDraft({ ...draft, client: name })}
+                />
+              ))
+            }
+          </Loaded>
+        </fieldset>
+        <Field label="Folder" hint="A full path, or one that starts with ~.">
+          {(control) => <input {...control} {...bind("dir")} {...verbatim} list={foldersId} required />}
+        </Field>
+        <datalist id={foldersId}>
+          {launchable.data?.dirs.map((dir) => (
+            <option key={dir} value={dir} />
+          ))}
+        </datalist>
+        <Field label="Name" hint="Optional. The folder's name is used otherwise.">
+          {(control) => <input {...control} {...bind("name")} {...verbatim} />}
+        </Field>
+        <Failure error={start.error} />
+        <div className="dialog-buttons">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look="primary" disabled={!values.client} busy={start.isPending}>
+            Start agent
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+const verbatim = { spellCheck: false, autoCapitalize: "off", autoComplete: "off" };

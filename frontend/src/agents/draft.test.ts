@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { toRequest, withDefaults } from "./draft";
+
+const launchable = {
+  clients: [
+    { name: "claude", title: "Claude Code", problem: "It is not installed." },
+    { name: "codex", title: "Codex", problem: null },
+  ],
+  dirs: ["/latest", "/earlier"],
+};
+
+test("the form starts at a client that can run and the latest folder", () => {
+  expect(withDefaults({}, launchable)).toMatchObject({ client: "codex", dir: "/latest" });
+});
+
+test("a folder that was cleared stays empty", () => {
+  expect(withDefaults({ dir: "" }, launchable).dir).toBe("");
+});
+
+test("a pasted path loses its quotes, and blank fields are left out", () => {
+  const request = toRequest({ client: "codex", dir: ' "/home/zoë/my shop" ', prompt: " \n", name: " " });
+  expect(request).toEqual({ client: "codex", dir: "/home/zoë/my shop" });
+});

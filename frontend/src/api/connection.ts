@@ -1,0 +1,92 @@
+import { useSyncExternalStore } from "react";
+import { refresh } from "./cache";
+import { answer, api, prefix, Refusal } from "./client";
+import type { LogEvent } from "./types";
+
+export type Connection = "connecting" | "live" | "unreachable" | "signed-out";
+
+const retryMs = 1000;
+const burstMs = 40;
+const hiddenPollMs = 15_000;
+
+let connection: Connection = "connecting";
+const listeners = new Set<() => void>();
+
+function report(next: Connection) {
+  connection = next;
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const useConnection = () => useSyncExternalStore(subscribe, () => connection);
+
+const changedTopics = new Set<string>();
+
+/** Refetches once for a burst of events. */
+function noteChange({ type }: LogEvent) {
+  if (changedTopics.size === 0) {
+    setTimeout(() => {
+      void refresh(new Set(changedTopics));
+      changedTopics.clear();
+    }, burstMs);
+  }
+  changedTopics.add(type.replace(/\..*/, ""));
+}
+
+/** An EventSource does not say why it failed, so this asks. */
+async function diagnose(): Promise<Connection> {
+  try {
+    await answer(api.GET("/status"));
+    return "connecting";
+  } catch (error) {
+    return error instanceof Refusal && error.status === 401 ? "signed-out" : "unreachable";
+  }
+}
+
+/** Follows the event stream until the returned function is called. Each connection starts by refetching everything. */
+function follow(): () => void {
+  let stream: EventSource;
+  let retry: number | undefined;
+  let stopped = false;
+  const open = () => {
+    stream = new EventSource(`${prefix}/events/stream`);
+    stream.onopen = () => {
+      report("live");
+      void refresh();
+    };
+    stream.onmessage = (message: MessageEvent<string>) => noteChange(JSON.parse(message.data));
+    stream.onerror = async () => {
+      stream.close();
+      const found = await diagnose();
+      if (stopped) return;
+      report(found);
+      retry = window.setTimeout(open, retryMs);
+    };
+  };
+  open();
+  return () => {
+    stopped = true;
+    stream.close();
+    clearTimeout(retry);
+  };
+}
+
+/** Keeps only the count in the tab's title current. */
+function pollAttention(): () => void {
+  const timer = setInterval(() => refresh(new Set(["attention"])), hiddenPollMs);
+  return () => clearInterval(timer);
+}
+
+/** A browser allows six connections to a host across all its tabs, so a hidden tab gives up its stream. */
+export function stayConnected() {
+  const start = () => (document.hidden ? pollAttention() : follow());
+  let stop = start();
+  document.addEventListener("visibilitychange", () => {
+    stop();
+    stop = start();
+  });
+}

@@ -1,0 +1,53 @@
+import { queryOptions } from "@tanstack/react-query";
+import { answer, api, forAgent } from "./client";
+
+export const statusQuery = queryOptions({
+  queryKey: ["status"],
+  queryFn: () => answer(api.GET("/status")),
+});
+
+export const agentsQuery = queryOptions({
+  queryKey: ["agents"],
+  queryFn: () => answer(api.GET("/agents")),
+  meta: { topics: ["agent", "leg", "handoff"] },
+});
+
+export const usageQuery = queryOptions({
+  queryKey: ["usage"],
+  queryFn: () => answer(api.GET("/usage")),
+  meta: { topics: ["usage"] },
+});
+
+export const attentionQuery = queryOptions({
+  queryKey: ["attention"],
+  queryFn: () => answer(api.GET("/attention")),
+  meta: { topics: ["attention"] },
+});
+
+export const launchableQuery = queryOptions({
+  queryKey: ["launchable"],
+  queryFn: () => answer(api.GET("/launchable")),
+});
+
+export const handoffsQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["handoffs", name],
+    queryFn: () => answer(api.GET("/agents/{name}/handoffs", forAgent(name))),
+    meta: { topics: ["handoff"] },
+  });
+
+export const handoffPlanQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["handoff-plan", name],
+    queryFn: () => answer(api.GET("/agents/{name}/handoff-plan", forAgent(name))),
+    meta: { topics: ["usage", "leg"] },
+    // An old plan could offer the login that the agent has since moved to.
+    gcTime: 0,
+  });
+
+export const eventsQuery = (agent: string, limit: number) =>
+  queryOptions({
+    queryKey: ["events", agent, limit],
+    queryFn: () => answer(api.GET("/events", { params: { query: { agent, limit } } })),
+    meta: { topics: "all" },
+  });

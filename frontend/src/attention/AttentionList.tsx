@@ -1,0 +1,69 @@
+import "./attention.css";
+import { useMutation } from "@tanstack/react-query";
+import { memo } from "react";
+import { Link } from "wouter";
+import { agentHref } from "../agents/agent";
+import { answer, api } from "../api/client";
+import type { Attention } from "../api/types";
+import { Ago } from "../time/Time";
+import { Button } from "../ui/Button";
+import { Failure } from "../ui/Failure";
+import { focusSectionOf } from "../ui/Section";
+import type { Tone } from "../ui/tone";
+
+const tones: Partial<Record<string, Tone>> = {
+  handoff: "moving",
+  "handoff-failed": "bad",
+  wall: "bad",
+  error: "bad",
+  lost: "bad",
+};
+
+/** `linked` gives each item a way to its agent. */
+export function AttentionList({ items, linked = false }: { items: Attention[]; linked?: boolean }) {
+  return (
+    <ul className="panel rows">
+      {items.map((item) => (
+        <AttentionItem key={item.id} item={item} linked={linked} />
+      ))}
+    </ul>
+  );
+}
+
+const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Attention; linked: boolean }) {
+  const dismiss = useMutation({
+    mutationFn: () => answer(api.POST("/attention/{id}/ack", { params: { path: { id: item.id } } })),
+  });
+  return (
+    <li className="attention" data-tone={tones[item.kind] ?? "warning"}>
+      <div className="attention-text">
+        <p>
+          <strong>{item.title}</strong>{" "}
+          <small aria-live="off">
+            <Ago at={item.since} />
+          </small>
+        </p>
+        {item.detail && <p className="muted">{item.detail}</p>}
+        <Failure error={dismiss.error} />
+      </div>
+      <div className="actions">
+        {linked && item.agent && (
+          <Link className="button" href={agentHref(item.agent)} aria-label={`Open ${item.agent}`}>
+            Open
+          </Link>
+        )}
+        <Button
+          look="quiet"
+          aria-label={`Dismiss: ${item.title}`}
+          busy={dismiss.isPending}
+          onClick={({ currentTarget }) => {
+            focusSectionOf(currentTarget);
+            dismiss.mutate();
+          }}
+        >
+          Dismiss
+        </Button>
+      </div>
+    </li>
+  );
+});

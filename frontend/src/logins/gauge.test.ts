@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import type { UsageWindow } from "../api/types";
+import { day, hour } from "../time/format";
+import { gauge, railNames } from "./gauge";
+
+const now = Date.parse("2026-03-02T12:00:00Z");
+
+const reading = (name: string, used: number, left: number | null): UsageWindow => ({
+  name,
+  used_percent: used,
+  resets_at: left === null ? null : new Date(now + left).toISOString(),
+  read_at: new Date(now).toISOString(),
+});
+
+test("use ahead of the clock runs out before the reset", () => {
+  expect(gauge(reading("5h", 75, 2 * hour), now)).toEqual({
+    percent: 75,
+    tone: "neutral",
+    elapsed: 0.6,
+    pace: { kind: "runs-out", inMs: hour },
+  });
+});
+
+test.each([0, 30, 60])("%i%% used after three hours of five lasts", (used) => {
+  expect(gauge(reading("5h", used, 2 * hour), now)?.pace).toEqual({ kind: "lasts" });
+});
+
+test("a model's window takes its length from the start of its name", () => {
+  expect(gauge(reading("7d opus", 10, 3.5 * day), now)?.elapsed).toBe(0.5);
+});
+
+test.each([
+  ["the window has barely begun", reading("5h", 20, 4.9 * hour)],
+  ["the window is full", reading("5h", 100, hour)],
+  ["the reset is unknown", reading("5h", 50, null)],
+  ["the length is unknown", reading("monthly", 50, hour)],
+  ["the reset is further off than the window is long", reading("5h", 50, 6 * hour)],
+])("there is a figure but no pace when %s", (_, window) => {
+  const shown = gauge(window, now);
+  expect(shown?.percent).toBe(window.used_percent);
+  expect(shown?.pace).toBeUndefined();
+});
+
+test("a reading from before the reset is no reading", () => {
+  expect(gauge(reading("5h", 90, 0), now)).toBeUndefined();
+});
+
+test.each([
+  [0, 0, "neutral"],
+  [0.2, 1, "neutral"],
+  [84.4, 84, "neutral"],
+  [85, 85, "warning"],
+  [99.7, 99, "warning"],
+  [104, 100, "bad"],
+])("%f used is shown as %i, %s", (used, percent, tone) => {
+  expect(gauge(reading("5h", used, hour), now)).toMatchObject({ percent, tone });
+});
+
+test("5h and 7d come first, read or not", () => {
+  expect(railNames([reading("7d opus", 1, day), reading("7d", 1, day)])).toEqual(["5h", "7d", "7d opus"]);
+});

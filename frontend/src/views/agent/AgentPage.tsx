@@ -1,0 +1,99 @@
+import "./agent.css";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link, useLocation, useParams } from "wouter";
+import { useHistoryState } from "wouter/use-browser-location";
+import { AgentActions } from "../../agents/AgentActions";
+import { AgentState } from "../../agents/AgentState";
+import { agentsQuery, attentionQuery } from "../../api/queries";
+import type { Agent } from "../../api/types";
+import { AttentionList } from "../../attention/AttentionList";
+import { LoginTitle } from "../../logins/LoginTitle";
+import { useTitle } from "../../shell/useTitle";
+import { Loaded } from "../../ui/Loaded";
+import { Handoffs } from "./Handoffs";
+import { Terminal } from "./Terminal";
+import { Timeline } from "./Timeline";
+
+export function AgentPage() {
+  const { name } = useParams<{ name: string }>();
+  useTitle(name);
+  return (
+    <Loaded query={useQuery(agentsQuery)}>
+      {(agents) => {
+        const agent = agents.find((each) => each.name === name);
+        return agent ? <AgentView key={`${name} ${agent.created_at}`} agent={agent} /> : <NoSuchAgent name={name} />;
+      }}
+    </Loaded>
+  );
+}
+
+function AgentView({ agent }: { agent: Agent }) {
+  const attention = useQuery(attentionQuery).data?.filter((item) => item.agent === agent.name) ?? [];
+  const launchWarning = useHistoryState<{ warning?: string } | null>()?.warning;
+  return (
+    <div className="agent-page">
+      <Heading agent={agent} />
+      <Terminal agent={agent} />
+      {/* What comes and goes is beside the terminal, never above it: a change of size makes the client redraw. */}
+      <div className="agent-side">
+        {launchWarning && (
+          <p className="notice" data-tone="warning" role="status">
+            {launchWarning}
+          </p>
+        )}
+        {attention.length > 0 && <AttentionList items={attention} />}
+        {agent.client && <Handoffs agent={agent} />}
+        <Timeline name={agent.name} />
+      </div>
+    </div>
+  );
+}
+
+function Heading({ agent }: { agent: Agent }) {
+  const [, navigate] = useLocation();
+  return (
+    <div className="agent-heading">
+      <div className="agent-title">
+        <Link href="/">Board</Link>
+        <h1>{agent.name}</h1>
+        <AgentState agent={agent} />
+        <small className="one-line" title={agent.detail ?? undefined}>
+          {agent.detail}
+        </small>
+      </div>
+      <AgentActions agent={agent} onRemoved={() => navigate("/", { replace: true })} />
+      <p className="agent-task one-line" title={agent.task ?? undefined}>
+        {agent.task ?? <span className="muted">No task yet</span>}
+      </p>
+      <dl className="agent-facts">
+        <Fact name="Login">{agent.login && <LoginTitle login={agent.login} />}</Fact>
+        <Fact name="Model">{agent.model}</Fact>
+        <Fact name="Level">{agent.level}</Fact>
+        <Fact name="Leg">{agent.client && agent.leg}</Fact>
+        <Fact name="Branch">{agent.branch}</Fact>
+        <Fact name="Folder">{agent.dir}</Fact>
+      </dl>
+    </div>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }) {
+  if (!children) return null;
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+function NoSuchAgent({ name }: { name: string }) {
+  return (
+    <div className="message-page">
+      <h1>No agent is called {name}</h1>
+      <p>It may have been removed.</p>
+      <Link href="/">Back to the board</Link>
+    </div>
+  );
+}

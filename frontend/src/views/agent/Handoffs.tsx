@@ -1,0 +1,113 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { isLive } from "../../agents/agent";
+import { answer, api, forAgent } from "../../api/client";
+import { handoffsQuery } from "../../api/queries";
+import type { Agent, Handoff } from "../../api/types";
+import { LoginTitle, useLogin } from "../../logins/LoginTitle";
+import { Ago, Countdown } from "../../time/Time";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { Failure } from "../../ui/Failure";
+import { Loaded } from "../../ui/Loaded";
+import { focusSectionOf, Section } from "../../ui/Section";
+import type { Tone } from "../../ui/tone";
+
+const statuses: Record<Handoff["status"], [label: string, tone: Tone]> = {
+  pending: ["Waiting for a clean boundary", "moving"],
+  running: ["Under way", "moving"],
+  done: ["Done", "good"],
+  failed: ["Failed", "bad"],
+  cancelled: ["Cancelled", "neutral"],
+};
+
+export function Handoffs({ agent }: { agent: Agent }) {
+  const handoffs = useQuery(handoffsQuery(agent.name));
+  return (
+    <Section title="Hand-offs" count={handoffs.data?.length}>
+      <Loaded query={handoffs}>
+        {(all) =>
+          all.length > 0 ? (
+            <ul className="panel rows">
+              {all.map((handoff) => (
+                <HandoffItem key={handoff.id} handoff={handoff} />
+              ))}
+            </ul>
+          ) : (
+            <p className="muted">
+              {isLive(agent) ? "None yet. Belay hands off at a wall, or when you choose Hand off to…" : "None."}
+            </p>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+function HandoffItem({ handoff }: { handoff: Handoff }) {
+  const [label, tone] = statuses[handoff.status];
+  const from = useLogin(handoff.from);
+  return (
+    <li className="handoff">
+      <h3>
+        <LoginTitle login={handoff.from} /> to <LoginTitle login={handoff.to} />
+      </h3>
+      <p className="muted">{handoff.reason}</p>
+      {handoff.error && <p>{handoff.error}</p>}
+      {from?.walled && from.resets_at && (
+        <p>
+          {from.title} is back in <Countdown at={from.resets_at} />.
+        </p>
+      )}
+      <div className="handoff-foot">
+        <span className="state" data-tone={tone}>
+          {label}
+        </span>
+        <small>
+          <Ago at={handoff.at} />
+        </small>
+        {handoff.status === "pending" && <CancelHandoff name={handoff.agent} />}
+        {handoff.bundle && <Bundle text={handoff.bundle} />}
+      </div>
+    </li>
+  );
+}
+
+function CancelHandoff({ name }: { name: string }) {
+  const cancel = useMutation({
+    mutationFn: () => answer(api.DELETE("/agents/{name}/handoffs/pending", forAgent(name))),
+  });
+  return (
+    <>
+      <Button
+        busy={cancel.isPending}
+        onClick={({ currentTarget }) => {
+          focusSectionOf(currentTarget);
+          cancel.mutate();
+        }}
+      >
+        Cancel hand-off
+      </Button>
+      <Failure error={cancel.error} />
+    </>
+  );
+}
+
+/** The Markdown is shown as it is, never rendered: much of it was written by an agent. */
+function Bundle({ text }: { text: string }) {
+  const [open, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>View bundle</Button>
+      {open && (
+        <Dialog title="Hand-off bundle" wide onClose={close}>
+          <textarea className="bundle" aria-label="Bundle" value={text} readOnly />
+          <div className="dialog-buttons">
+            <Button onClick={close}>Close</Button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import "./terminal.css";
+import { useEffect, useId, useRef, useState } from "react";
+import { isLive } from "../../agents/agent";
+import type { Agent } from "../../api/types";
+import { type Link, leaveKey, Viewer } from "./viewer";
+
+export function Terminal({ agent }: { agent: Agent }) {
+  const live = isLive(agent);
+  // An agent that ends while it is watched keeps its last screen.
+  const [seenLive, setSeenLive] = useState(live);
+  if (live && !seenLive) setSeenLive(true);
+  if (seenLive) return <Screen agent={agent} />;
+  return (
+    <p className="panel empty terminal-closed">
+      <strong>{ending(agent)}</strong>
+      Its terminal is closed. Choose New agent to carry on in its folder, or Remove to clear it away.
+    </p>
+  );
+}
+
+function ending({ state, exit_code }: Agent): string {
+  if (state === "lost") return "This agent was lost";
+  return exit_code ? `This agent ended with exit code ${exit_code}` : "This agent has ended";
+}
+
+function Screen({ agent }: { agent: Agent }) {
+  const host = useRef<HTMLDivElement>(null);
+  const viewer = useRef<Viewer>(null);
+  const [link, setLink] = useState<Link>("connecting");
+  const [screenReader, setScreenReader] = useState(false);
+  const hintId = useId();
+  const { name } = agent;
+  const live = isLive(agent);
+
+  useEffect(() => {
+    const element = host.current as HTMLDivElement;
+    const opened = new Viewer(element, name, { onLink: setLink, onLeave: () => element.focus() });
+    viewer.current = opened;
+    return () => opened.dispose();
+  }, [name]);
+  useEffect(() => {
+    if (!live) viewer.current?.finish();
+  }, [live]);
+  useEffect(() => viewer.current?.setScreenReaderMode(screenReader), [screenReader]);
+
+  return (
+    <section className="terminal-frame" aria-label="Terminal">
+      <div
+        ref={host}
+        className="terminal-host"
+        role="application"
+        aria-label={`Screen of ${name}`}
+        aria-describedby={hintId}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: this is the terminal's one tab stop.
+        tabIndex={0}
+        onKeyDown={(event) => {
+          if (event.target !== event.currentTarget || event.key !== "Enter") return;
+          event.preventDefault();
+          viewer.current?.focus();
+        }}
+      />
+      <div className="terminal-foot">
+        <span role="status">
+          {!live || link === "exited" ? (
+            <span className="state" data-hollow>
+              {ending(agent)}
+            </span>
+          ) : (
+            <span className="state" data-tone={link === "attached" ? "good" : "warning"}>
+              {link === "attached" ? "Live" : "Connecting: keys are not sent"}
+            </span>
+          )}
+        </span>
+        <span id={hintId} className="terminal-hint">
+          Click or <kbd>Enter</kbd> to type, <kbd>{leaveKey}</kbd> to leave
+        </span>
+        <label>
+          <input type="checkbox" checked={screenReader} onChange={({ target }) => setScreenReader(target.checked)} />
+          Screen reader
+        </label>
+      </div>
+    </section>
+  );
+}

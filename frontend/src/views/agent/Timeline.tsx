@@ -1,0 +1,53 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { memo, useState } from "react";
+import { eventsQuery } from "../../api/queries";
+import type { LogEvent } from "../../api/types";
+import { ClockTime } from "../../time/Time";
+import { Button } from "../../ui/Button";
+import { Loaded } from "../../ui/Loaded";
+import { Section } from "../../ui/Section";
+
+const shortList = 40;
+const longList = 500;
+
+export function Timeline({ name }: { name: string }) {
+  const [limit, setLimit] = useState(shortList);
+  const events = useQuery({ ...eventsQuery(name, limit), placeholderData: keepPreviousData });
+  return (
+    <Section title="Timeline">
+      <Loaded query={events}>
+        {(oldestFirst) => (
+          <>
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a tab stop lets the keyboard scroll the column. */}
+            <ol className="timeline" tabIndex={0} aria-label="Events, latest first">
+              {oldestFirst.toReversed().map((event) => (
+                <Entry key={event.id} event={event} />
+              ))}
+            </ol>
+            {limit === shortList && oldestFirst.length === shortList && (
+              <Button onClick={() => setLimit(longList)}>Show earlier events</Button>
+            )}
+            {oldestFirst.length === longList && (
+              <small>
+                Earlier events are in <code>belay events {name}</code>.
+              </small>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+const Entry = memo(function Entry({ event }: { event: LogEvent }) {
+  return (
+    <li>
+      <p>
+        {event.text} {event.actor !== "belay" && <small>by {event.actor}</small>}
+      </p>
+      <small>
+        <ClockTime at={event.at} />
+      </small>
+    </li>
+  );
+});

@@ -1,0 +1,158 @@
+import "@xterm/xterm/css/xterm.css";
+import { FitAddon } from "@xterm/addon-fit";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { Terminal } from "@xterm/xterm";
+import { prefix } from "../../api/client";
+
+export type Link = "connecting" | "attached" | "exited";
+
+/** The text frames that the daemon sends; binary frames are the terminal's own bytes. */
+type Control = { type: "size"; cols: number; rows: number } | { type: "exit" };
+
+type Hooks = { onLink: (link: Link) => void; onLeave: () => void };
+
+export const leaveKey = "F6";
+
+const retryMs = 1000;
+const settleMs = 100;
+const hyperlinkSequence = 8;
+/** A long paste goes in pieces, since a WebSocket server limits the size of a message. */
+const frameBytes = 16 * 1024;
+const fullReset = "\x1bc";
+
+/** One viewer of an agent's terminal: an xterm.js screen that stays attached until the agent ends. */
+export class Viewer {
+  readonly #name: string;
+  readonly #hooks: Hooks;
+  readonly #screen: Terminal;
+  readonly #fit = new FitAddon();
+  readonly #resizes: ResizeObserver;
+  #socket: WebSocket | undefined;
+  #retry: number | undefined;
+  #settle: number | undefined;
+  #finished = false;
+
+  constructor(host: HTMLElement, name: string, hooks: Hooks) {
+    this.#name = name;
+    this.#hooks = hooks;
+    this.#screen = createScreen(host);
+    this.#screen.loadAddon(this.#fit);
+    this.#screen.attachCustomKeyEventHandler((event) => this.#isForAgent(event));
+    this.#screen.onData((text) => this.#type(new TextEncoder().encode(text)));
+    this.#screen.onBinary((text) => this.#type(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
+    this.#resizes = new ResizeObserver(() => {
+      clearTimeout(this.#settle);
+      this.#settle = window.setTimeout(() => this.#askForSize(), settleMs);
+    });
+    this.#resizes.observe(host, { box: "border-box" });
+    this.#attach();
+  }
+
+  focus() {
+    this.#screen.focus();
+  }
+
+  setScreenReaderMode(on: boolean) {
+    this.#screen.options.screenReaderMode = on;
+  }
+
+  /** Stops reconnecting, and leaves the last screen on show. */
+  finish() {
+    this.#finished = true;
+    this.#screen.options.disableStdin = true;
+    clearTimeout(this.#retry);
+  }
+
+  dispose() {
+    this.finish();
+    clearTimeout(this.#settle);
+    this.#resizes.disconnect();
+    if (this.#socket) this.#socket.onclose = null;
+    this.#socket?.close();
+    this.#screen.dispose();
+  }
+
+  #attach() {
+    const { cols, rows } = this.#wantedSize();
+    const url = new URL(`${prefix}/agents/${encodeURIComponent(this.#name)}/terminal`, location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    url.search = `cols=${cols}&rows=${rows}`;
+    const socket = new WebSocket(url);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      // Every attachment starts with the whole screen.
+      this.#screen.write(fullReset);
+      this.#hooks.onLink("attached");
+      this.#askForSize();
+    };
+    socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
+      if (typeof data === "string") this.#obey(JSON.parse(data));
+      else this.#screen.write(new Uint8Array(data));
+    };
+    socket.onclose = () => {
+      if (this.#finished) return;
+      this.#hooks.onLink("connecting");
+      this.#retry = window.setTimeout(() => this.#attach(), retryMs);
+    };
+    this.#socket = socket;
+  }
+
+  #obey(control: Control) {
+    if (control.type === "size") {
+      // Output is parsed later, and what came before this frame was drawn for the old size.
+      this.#screen.write("", () => this.#screen.resize(control.cols, control.rows));
+    } else if (control.type === "exit") {
+      this.finish();
+      this.#hooks.onLink("exited");
+    }
+  }
+
+  #wantedSize() {
+    const { cols, rows } = this.#fit.proposeDimensions() ?? this.#screen;
+    return { cols, rows };
+  }
+
+  /** Only a wish: the viewer that typed last sets the size. */
+  #askForSize() {
+    this.#send(JSON.stringify({ type: "resize", ...this.#wantedSize() }));
+  }
+
+  #type(bytes: Uint8Array<ArrayBuffer>) {
+    for (let at = 0; at < bytes.length; at += frameBytes) this.#send(bytes.subarray(at, at + frameBytes));
+  }
+
+  #send(frame: string | Uint8Array<ArrayBuffer>) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(frame);
+  }
+
+  #isForAgent(event: KeyboardEvent): boolean {
+    if (event.key === leaveKey) {
+      event.preventDefault();
+      this.#hooks.onLeave();
+      return false;
+    }
+    const copies = event.ctrlKey && event.key === "c" && this.#screen.hasSelection();
+    // Dropping the selection lets the next Ctrl+C interrupt.
+    if (copies) setTimeout(() => this.#screen.clearSelection());
+    return !copies;
+  }
+}
+
+function createScreen(host: HTMLElement): Terminal {
+  const style = getComputedStyle(host);
+  const screen = new Terminal({
+    allowProposedApi: true,
+    fontFamily: style.fontFamily,
+    fontSize: Number.parseFloat(style.fontSize),
+    scrollback: 5000,
+    theme: { background: style.backgroundColor, foreground: style.color },
+  });
+  screen.loadAddon(new Unicode11Addon());
+  screen.unicode.activeVersion = "11";
+  // A link in an agent's output stays text.
+  screen.parser.registerOscHandler(hyperlinkSequence, () => true);
+  screen.open(host);
+  // Tab must not fall into the terminal: there, Tab and Shift+Tab are commands to the client.
+  screen.textarea?.setAttribute("tabindex", "-1");
+  return screen;
+}

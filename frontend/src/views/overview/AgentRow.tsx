@@ -1,0 +1,39 @@
+import { memo } from "react";
+import { Link } from "wouter";
+import { AgentActions } from "../../agents/AgentActions";
+import { AgentState } from "../../agents/AgentState";
+import { agentHref, folderName, isLive } from "../../agents/agent";
+import type { Agent } from "../../api/types";
+import { LoginTitle } from "../../logins/LoginTitle";
+import { Ago } from "../../time/Time";
+
+export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
+  return (
+    <li className="agent-row" data-over={!isLive(agent) || undefined}>
+      <div className="agent-row-name">
+        <h3>
+          <Link href={agentHref(agent.name)}>{agent.name}</Link>
+        </h3>
+        <small className="one-line">
+          {folderName(agent.dir)}
+          {agent.branch && ` · ${agent.branch}`}
+        </small>
+      </div>
+      <div className="agent-row-task">
+        <p className="one-line">{agent.task ?? <span className="muted">No task yet</span>}</p>
+        <small className="one-line">
+          {agent.login ? <LoginTitle login={agent.login} /> : "Program"}
+          {agent.leg > 1 && ` · leg ${agent.leg}`}
+          {agent.detail && ` · ${agent.detail}`}
+        </small>
+      </div>
+      <div className="agent-row-state">
+        <AgentState agent={agent} />
+        <small>
+          <Ago at={agent.state_since} />
+        </small>
+      </div>
+      <AgentActions agent={agent} look="quiet" />
+    </li>
+  );
+});

@@ -1,0 +1,90 @@
+import "./overview.css";
+import { useQuery } from "@tanstack/react-query";
+import { agentsQuery, attentionQuery, usageQuery } from "../../api/queries";
+import { AttentionList } from "../../attention/AttentionList";
+import { LoginRow } from "../../logins/LoginRow";
+import { useTitle } from "../../shell/useTitle";
+import { Loaded } from "../../ui/Loaded";
+import { Section } from "../../ui/Section";
+import { AgentRow } from "./AgentRow";
+
+export function Overview() {
+  useTitle();
+  return (
+    <div className="overview">
+      <h1 className="visually-hidden">Board</h1>
+      <NeedsYou />
+      <Logins />
+      <Agents />
+    </div>
+  );
+}
+
+function NeedsYou() {
+  const attention = useQuery(attentionQuery);
+  return (
+    <Section title="Needs you" count={attention.data?.length}>
+      <Loaded query={attention}>
+        {(items) => (
+          <div aria-live="polite">
+            {items.length > 0 ? (
+              <AttentionList items={items} linked />
+            ) : (
+              <p className="panel all-clear">
+                <strong>Nothing needs you.</strong> Questions, walls and hand-offs show up here and in the tray.
+              </p>
+            )}
+          </div>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Logins() {
+  return (
+    <Section title="Logins">
+      <Loaded query={useQuery(usageQuery)}>
+        {(logins) =>
+          logins.length > 0 ? (
+            <ul className="panel rows">
+              {logins.map((usage) => (
+                <LoginRow key={usage.login} usage={usage} />
+              ))}
+            </ul>
+          ) : (
+            <p className="panel empty">
+              <strong>No logins yet</strong>
+              Start an agent, and its login's usage appears after the first reply.
+            </p>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+function Agents() {
+  const agents = useQuery(agentsQuery);
+  return (
+    <Section title="Agents" count={agents.data?.length}>
+      <Loaded query={agents}>
+        {(all) =>
+          all.length > 0 ? (
+            <ul className="panel rows">
+              {all.map((agent) => (
+                <AgentRow key={agent.name} agent={agent} />
+              ))}
+            </ul>
+          ) : (
+            <p className="panel empty">
+              <strong>No agents yet</strong>
+              Choose New agent above, or run <code>belay claude</code> or <code>belay codex</code> in a project's
+              folder.
+            </p>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,29 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  plugins: [react()],
+  // Its .gitkeep is copied back into the emptied dist, where git tracks it so that Go can embed the folder.
+  publicDir: "public",
+  build: {
+    // One script, so that a page left open never asks a stopped or upgraded daemon for a missing part.
+    chunkSizeWarningLimit: 1000,
+    // The daemon's content security policy refuses fonts in data: addresses.
+    assetsInlineLimit: 0,
+  },
+  test: {
+    projects: [
+      { test: { name: "unit", include: ["src/**/*.test.ts"] } },
+      {
+        test: {
+          name: "browser",
+          include: ["test/**/*.test.ts"],
+          fileParallelism: false,
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 60_000 } },
+        },
+      },
+    ],
+  },
+});
