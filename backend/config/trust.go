@@ -1,0 +1,37 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+
+	"belay/backend/files"
+	"belay/backend/git"
+)
+
+// Each trusted repository has a file of its own, so two commands never race over one list.
+func (s Source) trustFile(dir string) (path, root string) {
+	root = git.Root(dir)
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		root = resolved
+	}
+	sum := sha256.Sum256([]byte(root))
+	return s.Home.File("trusted", hex.EncodeToString(sum[:16])), root
+}
+
+// Trusts reports whether the commands of the repository around dir may run.
+func (s Source) Trusts(dir string) bool {
+	path, _ := s.trustFile(dir)
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// SetTrust gives or withdraws trust, and returns the repository's root.
+func (s Source) SetTrust(dir string, trusted bool) (root string, err error) {
+	path, root := s.trustFile(dir)
+	if !trusted {
+		return root, os.RemoveAll(path)
+	}
+	return root, files.Replace(path, []byte(root+"\n"))
+}

@@ -1,0 +1,95 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"belay/backend/fault"
+)
+
+// parse reads a value as it is typed in a variable or on the command line.
+func (s Source) parse(key Spec, text string) (any, error) {
+	var value any = text
+	switch key.Default.(type) {
+	case bool:
+		if parsed, err := strconv.ParseBool(strings.ToLower(text)); err == nil {
+			value = parsed
+		}
+	case int64:
+		if parsed, err := strconv.ParseInt(text, 10, 64); err == nil {
+			value = parsed
+		}
+	case []string:
+		var document struct{ List []any }
+		if !strings.HasPrefix(text, "[") {
+			for entry := range strings.SplitSeq(text, ",") {
+				if entry = strings.TrimSpace(entry); entry != "" {
+					document.List = append(document.List, entry)
+				}
+			}
+			value = document.List
+		} else if toml.Unmarshal([]byte("list = "+text), &document) == nil {
+			value = document.List
+		}
+	}
+	return s.check(key, value)
+}
+
+// check gives a decoded value the key's type. Its error reads on from the key's name.
+func (s Source) check(key Spec, value any) (any, error) {
+	var want string
+	switch key.Default.(type) {
+	case bool:
+		if _, ok := value.(bool); !ok {
+			want = "true or false"
+		}
+	case int64:
+		if number, ok := value.(int64); !ok || number < 0 || number > key.Max {
+			want = fmt.Sprintf("a whole number from 0 to %d", key.Max)
+		}
+	case string:
+		if _, ok := value.(string); !ok {
+			want = "text in quotes"
+		}
+	case []string:
+		if list, ok := texts(value); ok {
+			return list, s.checkLogins(key, list)
+		}
+		want = `a list such as ["one", "two"]`
+	}
+	if want != "" {
+		return nil, fault.New(fault.Usage, "must be %s, not %#v", want, value)
+	}
+	return value, nil
+}
+
+func texts(value any) ([]string, bool) {
+	entries, ok := value.([]any)
+	list := make([]string, len(entries))
+	for i := 0; ok && i < len(entries); i++ {
+		list[i], ok = entries[i].(string)
+	}
+	return list, ok
+}
+
+func (s Source) checkLogins(key Spec, list []string) error {
+	for _, entry := range list {
+		if err := s.checkLogin(entry); key.Logins && err != nil {
+			return fmt.Errorf("cannot be used: %w", err)
+		}
+	}
+	return nil
+}
+
+func (s Source) checkLogin(login string) error {
+	client, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(login)), ":")
+	client, _, _ = strings.Cut(client, "/")
+	if !slices.Contains(s.Clients, client) {
+		return fault.New(fault.Usage, "there is no client %q; the clients are %s", client, strings.Join(s.Clients, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+// Package secret takes credentials out of text before Belay stores it or passes it on.
+package secret
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"belay/backend/environ"
+)
+
+// Redacted stands where a secret was.
+const Redacted = "[redacted]"
+
+const secretName = `(?:passw(?:or)?d|passphrase|secret|token|api[_-]?key|(?:access|private|secret)[_-]?key|credentials?)`
+
+// gitleaks is tuned to spare reviewers false alarms, so it lets through weak passwords and keys of an odd length.
+// In each pattern the group that matched is the secret.
+var looseKinds = sync.OnceValue(func() (patterns []*regexp.Regexp) {
+	for _, pattern := range []string{
+		`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]*-----|[\w\s+/=\\]*))`,
+		`\b[a-z][a-z0-9+.-]*://[^\s:/@]*:([^\s/]{3,})@`,
+		`(?i)\b(?:bearer|authorization["']?:\s*["']?(?:basic|token))\s+([\w.~+/=-]*[\d=][\w.~+/=-]{7,}|[\w.~+/=-]{20,})`,
+		`\b((?:sk|xai)-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,})`,
+		`\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|xox[a-z]-[\w-]{10,}|npm_[A-Za-z0-9]{30,}|hf_[A-Za-z0-9]{30,})`,
+		`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`,
+		`\b[A-Z0-9_]*(?:PASSW(?:OR)?D|_PASS|SECRET|TOKEN|_KEY)[A-Z0-9_]*=(?:"([^"$\n]{6,})"|'([^'\n]{6,})'|([^\s"'$<(\x60][^\s"'\x60]{5,}))`,
+		`(?i)` + secretName + `["']?\s*[:=]\s*(?:"([^"\s$<{]{6,})"|'([^'\s$<{]{6,})')`,
+		`(?i)` + secretName + `(?:\s*[:=]\s*|\s+is\s+)([\w!@#%^*+/-]{2,}\d[\w!@#%^*+/=-]{3,}|[\w!@#%^*+/-]{5,}\d[\w!@#%^*+/=-]*)`,
+		`(?i)--password[= ]([^\s"'$<-]\S{3,})`,
+	} {
+		patterns = append(patterns, regexp.MustCompile(pattern))
+	}
+	return patterns
+})
+
+var namesSecret = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:` + secretName + `|_key|_pass)$`) })
+
+// Scrub replaces everything that looks like a credential, and the value of each variable of env named like one.
+func Scrub(text string, env environ.Env) string {
+	found := knownKinds(text)
+	for _, pattern := range looseKinds() {
+		for _, groups := range pattern.FindAllStringSubmatch(text, -1) {
+			found = append(found, cmp.Or(groups[1:]...))
+		}
+	}
+	for _, entry := range env {
+		if name, value, _ := strings.Cut(entry, "="); len(value) >= 8 && namesSecret().MatchString(name) {
+			found = append(found, value)
+		}
+	}
+	if len(found) == 0 {
+		return text
+	}
+	// Longest first, so that a secret which contains another goes whole.
+	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	pairs := []string{Redacted, Redacted} // Scrubbing twice changes nothing.
+	for _, each := range slices.Compact(found) {
+		pairs = append(pairs, each, Redacted)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
