@@ -83,19 +83,16 @@ func (b badge) draw() *image.RGBA {
 		write(picture, white, 52, "!")
 	default:
 		fill(picture, slate, disc)
-		fill(picture, white, carabiner)
+		fill(picture, white, figureEight)
 	}
 	return picture
 }
 
 func disc(x, y float64) bool { return math.Hypot(x, y) < iconSize/2-1 }
 
-// carabiner is a tilted oval ring with a gap for its gate.
-func carabiner(x, y float64) bool {
-	sin, cos := math.Sincos(math.Pi / 6)
-	across, along := x*cos+y*sin, y*cos-x*sin
-	fromSpine := math.Hypot(across, max(math.Abs(along)-9, 0))
-	return fromSpine > 8 && fromSpine < 14 && (across < 0 || along < -7 || along > -2)
+// figureEight is the belay device of the board's own icon.
+func figureEight(x, y float64) bool {
+	return math.Abs(math.Hypot(x, y+12)-7) < 2.6 || math.Abs(math.Hypot(x, y-7)-12) < 2.6
 }
 
 // fill paints the pixels inside a shape, whose origin is the icon's centre.

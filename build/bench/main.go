@@ -1,0 +1,107 @@
+// Command bench times Belay beside a baseline, turn about in one run, and prints the ratios. See docs/performance.md.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"text/tabwriter"
+	"time"
+)
+
+// benches are run in this order. A new one is a file beside this one, and a name here.
+var benches = []bench{echoBench, hookBench}
+
+// bench compares one job done by Belay with the same or a like job done by something else.
+type bench struct {
+	name, baseline string
+	target         float64 // for Belay's median over the baseline's
+	rounds         int
+	prepare        func(*world) (belay, baseline trial, err error)
+}
+
+// trial does the job once, checks that it was done, and says how long it took.
+type trial func() (time.Duration, error)
+
+func main() {
+	belay := flag.String("belay", "build/bin/belay", "the program to measure")
+	flag.Parse()
+	if err := run(*belay, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(belay string, names []string) error {
+	chosen, err := choose(names)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s/%s, %d cores; median (95th percentile)\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	defer table.Flush()
+	fmt.Fprintln(table, "BENCH\tBELAY\tBASELINE\t\tRATIO\tTARGET")
+	for _, b := range chosen {
+		ours, theirs, err := b.measure(belay)
+		if err != nil {
+			return fmt.Errorf("%s: %w", b.name, err)
+		}
+		ratio, verdict := float64(ours.percentile(50))/float64(theirs.percentile(50)), "met"
+		if ratio > b.target {
+			verdict = "missed"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.2f\t%.2f, %s\n", b.name, ours, theirs, b.baseline, ratio, b.target, verdict)
+	}
+	return nil
+}
+
+func choose(names []string) ([]bench, error) {
+	if len(names) == 0 {
+		return benches, nil
+	}
+	var chosen []bench
+	for _, name := range names {
+		i := slices.IndexFunc(benches, func(b bench) bool { return b.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("no bench is named %q; docs/performance.md lists them", name)
+		}
+		chosen = append(chosen, benches[i])
+	}
+	return chosen, nil
+}
+
+// measure alternates the two sides, so that the machine's load falls on both. A tenth more rounds warm them up.
+func (b bench) measure(belay string) (ours, theirs samples, err error) {
+	w, err := newWorld(belay)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { err = errors.Join(err, w.close()) }()
+	ourTrial, theirTrial, err := b.prepare(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	warmUp := b.rounds / 10
+	for range warmUp + b.rounds {
+		our, ourErr := ourTrial()
+		their, theirErr := theirTrial()
+		if err := errors.Join(ourErr, theirErr); err != nil {
+			return nil, nil, err
+		}
+		ours, theirs = append(ours, our), append(theirs, their)
+	}
+	return ours[warmUp:], theirs[warmUp:], nil
+}
+
+type samples []time.Duration
+
+func (s samples) percentile(p int) time.Duration {
+	return slices.Sorted(slices.Values(s))[(len(s)-1)*p/100]
+}
+
+func (s samples) String() string {
+	return fmt.Sprintf("%.3f ms (%.3f)", s.percentile(50).Seconds()*1000, s.percentile(95).Seconds()*1000)
+}

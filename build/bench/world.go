@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"belay/backend/environ"
+	"belay/backend/home"
+)
+
+// world is a throwaway home with its own daemon. Each bench gets a new one.
+type world struct {
+	belay, dir string
+	home       home.Dir
+	env        environ.Env
+	cleanups   []func() error
+}
+
+func newWorld(belay string) (*world, error) {
+	belay, err := filepath.Abs(belay)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return nil, err
+	}
+	w := &world{belay: belay, dir: dir, home: home.Dir(filepath.Join(dir, "state"))}
+	w.env = environ.Env{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TERM=xterm-256color", "LANG=C.UTF-8",
+		environ.HomeVar + "=" + string(w.home), "BELAY_PORT=0",
+	}
+	w.atClose(func() error { return os.RemoveAll(dir) })
+	w.atClose(func() error { return w.run(belay, "down", "--all") })
+	return w, nil
+}
+
+// atClose adds a clean-up. The last one added runs first.
+func (w *world) atClose(cleanup func() error) { w.cleanups = append(w.cleanups, cleanup) }
+
+func (w *world) close() (err error) {
+	for _, cleanup := range slices.Backward(w.cleanups) {
+		err = errors.Join(err, cleanup())
+	}
+	return err
+}
+
+func (w *world) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = w.dir, w.env
+	return cmd
+}
+
+func (w *world) run(program string, args ...string) error {
+	cmd := w.command(program, args...)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", cmd, err, output)
+	}
+	return nil
+}
