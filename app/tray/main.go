@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"fyne.io/systray"
@@ -27,6 +28,7 @@ func main() {
 }
 
 func run() error {
+	debug.SetGCPercent(25) // The live heap is tiny, and the default would let garbage reach 4 MiB.
 	dir, err := home.Find()
 	if err != nil {
 		return err
