@@ -15,7 +15,8 @@ type Fact interface{ fact() }
 // ConversationSeen names the conversation that the leg is in now. It may be repeated.
 type ConversationSeen struct{ ID, Transcript string }
 
-// TurnStarted has the person's words, or none when the client began the turn by itself.
+// TurnStarted has the person's words, or none when the client began the turn by itself. A queued prompt is reported
+// twice: when it is typed, and when its turn comes.
 type TurnStarted struct{ Prompt string }
 
 // TurnEnded follows success, failure and interruption alike. It may be repeated.

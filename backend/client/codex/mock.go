@@ -11,7 +11,6 @@ import (
 
 // UseMock implements client.Mockable.
 func (Client) UseMock(login client.Login, url string) ([]string, error) {
-	type table = map[string]any
 	config, err := toml.Marshal(table{
 		"model":                       "mock-model",
 		"model_provider":              "mock",

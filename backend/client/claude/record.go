@@ -1,0 +1,80 @@
+package claude
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"belay/backend/client"
+)
+
+// synthetic is the model of the assistant records that Claude Code writes itself.
+const synthetic = "<synthetic>"
+
+// ReadRecord implements client.TranscriptReader.
+func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []client.Fact) {
+	record, ok := mainRecord(line)
+	if !ok {
+		return time.Time{}, nil
+	}
+	at := record.Get("timestamp").Time()
+	switch record.Get("type").Str {
+	case "assistant":
+		if record.Get("isApiErrorMessage").Bool() {
+			return at, []client.Fact{client.Failed{Failure: c.failure(record, at.In(zone))}, client.TurnEnded{}}
+		}
+		if record.Get("message.model").Str != synthetic {
+			return at, []client.Fact{client.Replied{}}
+		}
+	case "user":
+		return at, userFacts(record)
+	case "system":
+		if record.Get("subtype").Str == "turn_duration" {
+			return at, []client.Fact{client.TurnEnded{}}
+		}
+	}
+	return at, nil
+}
+
+func mainRecord(line []byte) (gjson.Result, bool) {
+	record := gjson.ParseBytes(line)
+	return record, gjson.ValidBytes(line) && !record.Get("isSidechain").Bool()
+}
+
+func userFacts(record gjson.Result) []client.Fact {
+	text := textOf(record.Get("message.content"))
+	switch {
+	case strings.HasPrefix(text, interruption) && !record.Get("origin").Exists():
+		return []client.Fact{client.TurnEnded{}}
+	case record.Get("promptSource").Str == "queued":
+		// Its hook ran when it was queued, before the last turn ended.
+		return []client.Fact{client.TurnStarted{Prompt: ownWords(text)}}
+	}
+	return nil
+}
+
+// failure trusts the record's fields over its wording, which changes more often.
+func (c Client) failure(record gjson.Result, at time.Time) client.Failure {
+	failure := c.ClassifyError(textOf(record.Get("message.content")), at)
+	switch kind := record.Get("error").Str; {
+	case record.Get("apiError").Str == "usage_limit_reached":
+		failure.Class = client.ClassWall
+	case kind == "server_error":
+		return client.Failure{Class: client.ClassTransient, Text: failure.Text}
+	case kind == "authentication_failed":
+		return client.Failure{Class: client.ClassAuth, Text: failure.Text}
+	case kind == "rate_limit" && failure.Class == client.ClassOther && !record.Get("apiError").Exists():
+		failure.Class = client.ClassTransient
+	}
+	if failure.Class != client.ClassWall {
+		return failure
+	}
+	if at.IsZero() {
+		failure.ResetsAt = time.Time{} // "9pm" of an unknown day
+	}
+	if stated := instant(record.Get("quotaLimits.resetsAt")); !stated.IsZero() {
+		failure.ResetsAt = stated
+	}
+	return failure
+}

@@ -1,0 +1,50 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"belay/backend/client"
+	"belay/backend/files"
+)
+
+// config is what Belay reads of config.toml.
+type config struct {
+	Provider  string `toml:"model_provider"`
+	Providers map[string]struct {
+		BaseURL    string `toml:"base_url"`
+		KeyVar     string `toml:"env_key"`
+		NeedsLogin bool   `toml:"requires_openai_auth"`
+	} `toml:"model_providers"`
+	Projects map[string]struct {
+		Trust string `toml:"trust_level"`
+	} `toml:"projects"`
+}
+
+func configFile(login client.Login) string {
+	home := cmp.Or(login.Env.Get("CODEX_HOME"), filepath.Join(login.Env.UserHome(), ".codex"))
+	if !filepath.IsAbs(home) {
+		home = filepath.Join(login.Dir, home)
+	}
+	return filepath.Join(home, "config.toml")
+}
+
+func readConfig(login client.Login) (parsed config, text []byte, err error) {
+	path := configFile(login)
+	if text, err = files.ReadText(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return parsed, nil, err
+	}
+	if err := toml.Unmarshal(text, &parsed); err != nil {
+		if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
+			row, _ := mistake.Position()
+			path = fmt.Sprintf("%s, line %d", path, row)
+		}
+		return parsed, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed, text, nil
+}

@@ -1,0 +1,102 @@
+package codex
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"belay/backend/client/internal/argv"
+	"belay/backend/fault"
+)
+
+type table = map[string]any
+
+// hookEvent has the names of an event in settings and in trust records, and its default time-out in seconds.
+type hookEvent struct {
+	name, key string
+	timeout   int
+}
+
+func hookEvents() []hookEvent {
+	return []hookEvent{
+		{"SessionStart", "session_start", 600},
+		{"UserPromptSubmit", "user_prompt_submit", 600},
+		{"PreToolUse", "pre_tool_use", 600},
+		{"PermissionRequest", "permission_request", 600},
+		{"PostToolUse", "post_tool_use", 600},
+		{"Stop", "stop", 600},
+		{"Interrupt", "interrupt", 1},
+	}
+}
+
+// overrides applies the user's -c flags as Codex does: a value that is not TOML is a string.
+func overrides(line argv.Line) table {
+	root := table{}
+	for _, override := range line.Values("-c", "--config") {
+		path, text, _ := strings.Cut(override, "=")
+		var parsed struct{ Value any }
+		if toml.Unmarshal([]byte("Value="+text), &parsed) != nil {
+			parsed.Value = strings.Trim(text, `"' `)
+		}
+		keys := strings.Split(strings.TrimSpace(path), ".")
+		parent := root
+		for _, key := range keys[:len(keys)-1] {
+			parent = child(parent, key)
+		}
+		parent[keys[len(keys)-1]] = parsed.Value
+	}
+	return root
+}
+
+func child(parent table, key string) table {
+	inner, ok := parent[key].(table)
+	if !ok {
+		inner = table{}
+		parent[key] = inner
+	}
+	return inner
+}
+
+// withHooks is a -c value that holds the user's own -c hooks, which it would replace, and then Belay's. It also marks
+// Belay's as trusted for this launch, or Codex would ask and save the answer in the user's config.toml.
+func withHooks(own any, command string) (string, error) {
+	root := table{"hooks": own}
+	hooks := child(root, "hooks")
+	source := "/<session-flags>/config.toml"
+	if runtime.GOOS == "windows" {
+		source = `C:\<session-flags>\config.toml`
+	}
+	for _, event := range hookEvents() {
+		groups, isList := hooks[event.name].([]any)
+		if !isList && hooks[event.name] != nil {
+			return "", fault.New(fault.Usage, "-c hooks.%s must be a TOML array", event.name)
+		}
+		hash, err := event.hash(command)
+		if err != nil {
+			return "", err
+		}
+		child(hooks, "state")[fmt.Sprintf("%s:%s:%d:0", source, event.key, len(groups))] = table{"trusted_hash": hash}
+		hooks[event.name] = append(groups, table{"hooks": []table{{"type": "command", "command": command}}})
+	}
+	var value strings.Builder
+	if err := toml.NewEncoder(&value).SetTablesInline(true).Encode(root); err != nil {
+		return "", err
+	}
+	return strings.Replace(strings.TrimSpace(value.String()), " = ", "=", 1), nil
+}
+
+// hash is Codex's fingerprint of a hook: compact JSON with sorted keys and the defaults filled in.
+func (e hookEvent) hash(command string) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(table{
+		"event_name": e.key,
+		"hooks":      []table{{"async": false, "command": command, "timeout": e.timeout, "type": "command"}},
+	})
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(strings.TrimSpace(text.String())))), err
+}

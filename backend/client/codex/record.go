@@ -1,0 +1,121 @@
+package codex
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"belay/backend/client"
+)
+
+// record is one line of a rollout.
+type record struct {
+	// kind is the line's type, and its payload's if that has one: "event_msg/task_complete".
+	kind    string
+	at      time.Time
+	payload gjson.Result
+}
+
+func parseRecord(line []byte) record {
+	if !gjson.ValidBytes(line) {
+		return record{}
+	}
+	whole := gjson.ParseBytes(line)
+	r := record{kind: whole.Get("type").Str, at: whole.Get("timestamp").Time(), payload: whole.Get("payload")}
+	if r.kind == "event_msg" || r.kind == "response_item" {
+		r.kind += "/" + r.payload.Get("type").Str
+	}
+	return r
+}
+
+// ReadRecord implements client.TranscriptReader.
+func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []client.Fact) {
+	r := parseRecord(line)
+	var facts []client.Fact
+	switch r.kind {
+	case "turn_context":
+		level := levelOf(r.payload.Get("sandbox_policy.type").Str, r.payload.Get("approval_policy").Str)
+		if r.payload.Get("collaboration_mode.mode").Str == "plan" {
+			level = client.LevelReadOnly
+		}
+		facts = append(facts, client.LevelSeen{Level: level})
+	case "event_msg/task_started":
+		// The hook announces a person's turn, with their words.
+		if r.payload.Get("turn_attribution.turn_trigger").Str != "user" {
+			facts = append(facts, client.TurnStarted{})
+		}
+	case "event_msg/task_complete", "event_msg/turn_aborted":
+		if failed := r.payload.Get("error"); failed.IsObject() {
+			facts = append(facts, client.Failed{Failure: c.failure(failed, r.at.In(zone))})
+		}
+		facts = append(facts, client.TurnEnded{})
+	case "event_msg/token_count":
+		if windows := windowsOf(r.payload.Get("rate_limits")); windows != nil {
+			facts = append(facts, client.UsageSeen{Windows: windows})
+		}
+	case "response_item/message":
+		if r.payload.Get("role").Str == "assistant" {
+			facts = append(facts, client.Replied{})
+		}
+	case "response_item/function_call", "response_item/custom_tool_call", "response_item/reasoning":
+		facts = append(facts, client.Replied{})
+	}
+	return r.at, facts
+}
+
+// failure trusts Codex's own code for an error over its wording, which changes more often.
+func (c Client) failure(failed gjson.Result, at time.Time) client.Failure {
+	failure := c.ClassifyError(failed.Get("message").Str, at)
+	if at.IsZero() {
+		failure.ResetsAt = time.Time{} // "8:17 PM" of an unknown day
+	}
+	info := failed.Get("codex_error_info")
+	other := func(class client.Class) client.Failure { return client.Failure{Class: class, Text: failure.Text} }
+	switch {
+	case info.Str == "usage_limit_exceeded":
+		failure.Class = client.ClassWall
+	case info.Str == "context_window_exceeded":
+		return other(client.ClassContext)
+	case info.Str == "unauthorized", info.Get("*.http_status_code").Int() == 401:
+		return other(client.ClassAuth)
+	case info.Str == "server_overloaded", info.Str == "internal_server_error", info.Str == "rate_limit_exceeded",
+		info.Get("response_*").Exists():
+		return other(client.ClassTransient)
+	}
+	return failure
+}
+
+// windowsOf names each window by its length, since some plans put the weekly one first. The limits of a single
+// model are left out: they are not the login's.
+func windowsOf(limits gjson.Result) []client.Window {
+	if id := limits.Get("limit_id").Str; id != "" && id != "codex" {
+		return nil
+	}
+	var windows []client.Window
+	for _, slot := range []string{"primary", "secondary"} {
+		limit := limits.Get(slot)
+		used, minutes := limit.Get("used_percent"), limit.Get("window_minutes").Int()
+		if used.Type != gjson.Number || minutes <= 0 {
+			continue
+		}
+		window := client.Window{Name: windowName(minutes), UsedPercent: used.Num}
+		if seconds := limit.Get("resets_at").Int(); seconds > 0 {
+			window.ResetsAt = time.Unix(seconds, 0).UTC()
+		}
+		windows = append(windows, window)
+	}
+	return windows
+}
+
+// windowName rounds, as a length may be reported a minute short.
+func windowName(minutes int64) string {
+	switch hours := (minutes + 30) / 60; {
+	case minutes < 59:
+		return fmt.Sprintf("%dm", minutes)
+	case hours%24 == 0:
+		return fmt.Sprintf("%dd", hours/24)
+	default:
+		return fmt.Sprintf("%dh", hours)
+	}
+}

@@ -1,0 +1,127 @@
+// Package digest gathers a client.Digest while a transcript streams past.
+package digest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"belay/backend/client"
+)
+
+// Builder is ready at its zero value.
+type Builder struct {
+	Prompts                []string
+	Tools, Subagents, Jobs Table[string]
+	Todos                  Table[client.Todo]
+	recent                 []client.Turn
+}
+
+// Prompt notes the person's own words.
+func (b *Builder) Prompt(text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		b.Prompts = append(b.Prompts, strings.Clone(text))
+		b.Say("user", text)
+	}
+}
+
+// Say notes a recent turn.
+func (b *Builder) Say(role, text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		b.recent = append(b.recent, client.Turn{Role: role, Text: text})
+		b.recent = b.recent[max(0, len(b.recent)-client.RecentTurns):]
+	}
+}
+
+// Call notes a tool call, which is open until it is taken from Tools.
+func (b *Builder) Call(id, line string) {
+	b.Tools.Put(id, line)
+	b.Say("tool", line)
+}
+
+// Digest is what has been gathered.
+func (b *Builder) Digest() client.Digest {
+	return client.Digest{
+		Prompts: b.Prompts, Recent: b.recent, Todos: b.Todos.Values(),
+		OpenTools: b.Tools.Values(), Subagents: b.Subagents.Values(), BackgroundJobs: b.Jobs.Values(),
+	}
+}
+
+// Table is a map that remembers the order in which its keys came.
+type Table[V any] struct {
+	rows  map[string]row[V]
+	added int
+}
+
+type row[V any] struct {
+	value V
+	place int
+}
+
+// Put adds or replaces a value.
+func (t *Table[V]) Put(key string, value V) {
+	if t.rows == nil {
+		t.rows = map[string]row[V]{}
+	}
+	t.added++
+	t.rows[strings.Clone(key)] = row[V]{value, cmp.Or(t.rows[key].place, t.added)}
+}
+
+// Get looks a value up.
+func (t *Table[V]) Get(key string) (V, bool) {
+	found, ok := t.rows[key]
+	return found.value, ok
+}
+
+// Take removes a value.
+func (t *Table[V]) Take(key string) (V, bool) {
+	value, ok := t.Get(key)
+	delete(t.rows, key)
+	return value, ok
+}
+
+// Clear removes every value.
+func (t *Table[V]) Clear() { clear(t.rows) }
+
+// Values are oldest first.
+func (t *Table[V]) Values() []V {
+	rows := make([]row[V], 0, len(t.rows))
+	for _, each := range t.rows {
+		rows = append(rows, each)
+	}
+	slices.SortFunc(rows, func(a, b row[V]) int { return a.place - b.place })
+	var values []V
+	for _, each := range rows {
+		values = append(values, each.value)
+	}
+	return values
+}
+
+const lineLimit = 300
+
+// Line makes text one short line. It cuts between words, since half a secret would get past the scrubber.
+func Line(text string) string {
+	var line strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if line.Len()+len(word) > lineLimit {
+			return line.String() + "…"
+		}
+		line.WriteString(word + " ")
+	}
+	return strings.TrimSuffix(line.String(), " ")
+}
+
+// ToolLine describes a call by its tool and the first of the given fields that its input has.
+func ToolLine(tool string, input gjson.Result, fields ...string) string {
+	for _, field := range fields {
+		if value := input.Get(field).String(); value != "" {
+			return Line(tool + ": " + value)
+		}
+	}
+	if input.Raw == "" || input.Raw == "{}" {
+		return Line(tool)
+	}
+	return Line(tool + ": " + input.String())
+}

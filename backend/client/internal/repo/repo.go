@@ -1,0 +1,62 @@
+// Package repo finds the folders under which clients file trust and project settings.
+package repo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Place is a folder as a client sees it, with links resolved.
+type Place struct {
+	Dir string
+	// Root is the top of the checkout, and empty outside one.
+	Root string
+	// Main is Root, or for a linked worktree the checkout that it belongs to.
+	Main string
+}
+
+// Locate looks for .git as the clients do. They do not ask git, whose answer depends on ownership and GIT_DIR.
+func Locate(dir string) (Place, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return Place{}, err
+	}
+	for root := dir; ; root = filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
+			return Place{Dir: dir, Root: root, Main: mainCheckout(root)}, nil
+		}
+		if root == filepath.Dir(root) {
+			return Place{Dir: dir}, nil
+		}
+	}
+}
+
+func mainCheckout(root string) string {
+	private, linked := follow(root, ".git")
+	if !linked {
+		return root
+	}
+	common, shared := follow(private, "commondir")
+	if !shared || filepath.Base(common) != ".git" {
+		return root
+	}
+	return filepath.Dir(common)
+}
+
+// follow reads a file that holds a path.
+func follow(dir, name string) (string, bool) {
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return "", false
+	}
+	path := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	path, err = filepath.EvalSymlinks(path)
+	return path, err == nil
+}
