@@ -31,7 +31,9 @@ func spansOf(line uv.Line) []Span {
 	return spans
 }
 
-func simple(cell *uv.Cell) bool { return cell.Width <= 1 && utf8.RuneCountInString(contentOf(cell)) == 1 }
+func simple(cell *uv.Cell) bool {
+	return cell.Width <= 1 && utf8.RuneCountInString(contentOf(cell)) == 1
+}
 
 // contentOf shows what is left of an overwritten wide character as a blank.
 func contentOf(cell *uv.Cell) string {

@@ -1,0 +1,276 @@
+package terminal
+
+import (
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"belay/backend/fault"
+	"belay/backend/screen"
+	"belay/backend/terminal/journal"
+	"belay/backend/terminal/pty"
+	"belay/backend/terminal/socket"
+)
+
+const (
+	journalLimit = 64 << 20
+	watchEvery   = 100 * time.Millisecond
+	// farewell is how long a closed holder waits for slow viewers to take its last output.
+	farewell = 10 * time.Second
+	// restAfter is the silence after which memory goes back to the system.
+	restAfter = 3 * time.Second
+)
+
+// host is the holder process seen from inside.
+type host struct {
+	Holder
+	config   Config
+	claim    *flock.Flock
+	listener net.Listener
+	journal  *journal.Writer
+	device   *pty.Device
+	screen   *screen.Emulator
+	closed   chan struct{}
+
+	// life is held for the whole of starting a leg, ending one or closing. It comes before mu.
+	life sync.Mutex
+	legs map[string]*leg
+
+	// mu is never held while waiting on a program or a viewer.
+	mu       sync.Mutex
+	current  *leg      // changed under both locks
+	keyboard *keyboard // nil while no program runs
+	audience
+	lastTyped time.Time
+	changes   chan struct{} // closed at the next change, if anybody waits for one
+	rest      *time.Timer
+}
+
+// RunHolder is the holder process. It reads its Config from standard input and returns when it has closed.
+func RunHolder() error {
+	terminated := make(chan os.Signal, 1)
+	signal.Notify(terminated, syscall.SIGTERM)
+	// Whoever waits for the word below may have died, which is no reason to.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	debug.SetGCPercent(25) // Most of the heap is a buffer of x/vt's that is never touched.
+	h, err := newHost()
+	if err != nil {
+		_, _ = fmt.Fprint(os.Stdout, err)
+		return err
+	}
+	_, _ = fmt.Fprint(os.Stdout, readyWord)
+	_ = os.Stdout.Close()
+	go func() {
+		<-terminated
+		logFailure(h.close(128 + int(syscall.SIGTERM)))
+	}()
+	h.accept()
+	return nil
+}
+
+func newHost() (h *host, err error) {
+	h = &host{legs: map[string]*leg{}, closed: make(chan struct{})}
+	if err := gob.NewDecoder(os.Stdin).Decode(&h.config); err != nil {
+		return nil, fmt.Errorf("only Belay itself can start a holder: %w", err)
+	}
+	h.Dir = h.config.Dir
+	if h.claim, err = h.lock(); err != nil {
+		return nil, err
+	}
+	// A holder must not keep the folder of whoever started it busy.
+	if err := errors.Join(os.Chdir(filepath.VolumeName(h.Dir)+string(filepath.Separator)), h.sweep()); err != nil {
+		return nil, err
+	}
+	_ = os.Remove(h.file(screenFile))
+	if h.journal, err = journal.Open(h.file(journalFolder), journalLimit); err != nil {
+		return nil, err
+	}
+	h.screen = screen.New(h.config.Cols, h.config.Rows)
+	h.rest = time.AfterFunc(restAfter, debug.FreeOSMemory)
+	if h.device, err = pty.Open(h.config.Cols, h.config.Rows, h.output); err != nil {
+		return nil, err
+	}
+	h.listener, err = socket.Listen(h.Address())
+	return h, err
+}
+
+func logFailure(err error) {
+	if err != nil && !errors.Is(err, ErrGone) {
+		log.Print(err)
+	}
+}
+
+func (h *host) accept() {
+	var open sync.WaitGroup
+	for {
+		conn, err := h.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			break
+		}
+		if err != nil {
+			time.Sleep(watchEvery) // Out of descriptors, perhaps. The agent must not die of that.
+			continue
+		}
+		open.Go(func() { h.serve(socket.Wrap(conn)) })
+	}
+	<-h.closed
+	served := make(chan struct{})
+	go func() {
+		open.Wait()
+		close(served)
+	}()
+	select {
+	case <-served:
+	case <-time.After(farewell):
+	}
+}
+
+func (h *host) serve(conn *socket.Conn) {
+	defer conn.Close()
+	var req request
+	if err := receive(conn, &req); err != nil {
+		_ = send(conn, failure(err))
+		return
+	}
+	switch req.Op {
+	case opWatch:
+		h.watch(conn)
+	case opView:
+		h.view(conn, req.View)
+	default:
+		res, err := h.perform(req)
+		if err != nil {
+			res = failure(err)
+		}
+		_ = send(conn, res)
+	}
+}
+
+func (h *host) perform(req request) (res response, err error) {
+	switch req.Op {
+	case opInfo:
+		res.Info = h.info()
+	case opStart:
+		res.PID, err = h.startLeg(req.Leg)
+	case opConfirm:
+		err = h.confirm(req.Leg.ID)
+	case opEnd:
+		res.Screen, err = h.endLeg(req.Leg.ID)
+	case opSay:
+		err = h.say(string(req.Data))
+	case opClose:
+		err = h.close(int(req.Number))
+	case opSnapshot:
+		res.Screen = h.snapshot()
+	case opWrite:
+		err = h.typed(nil, req.Data)
+	case opAck:
+		err = h.journal.Ack(req.Number)
+	case opReport:
+		err = h.report(Entry{Leg: req.Leg.ID, Kind: req.Kind, Payload: req.Data})
+	default:
+		err = fault.New(fault.Refused, "this terminal was started by an older Belay, which has no %q; start the agent again", req.Op)
+	}
+	return res, err
+}
+
+func (h *host) info() Info {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	info := Info{PID: os.Getpid(), Env: h.config.Env, LastTyped: h.lastTyped, Viewers: len(h.viewers)}
+	if h.current != nil {
+		info.Leg = h.current.ID
+	}
+	if h.keyboard != nil {
+		info.LegPID = h.current.program.PID
+	}
+	return info
+}
+
+func (h *host) snapshot() []byte {
+	h.mu.Lock() // What a viewer has been sent is on the screen too.
+	snapshot := h.screen.Snapshot()
+	h.mu.Unlock()
+	encoded, err := json.Marshal(snapshot)
+	logFailure(err)
+	return encoded
+}
+
+func (h *host) report(entry Entry) error {
+	if !entry.Kind.Reported() {
+		return fault.New(fault.Usage, "a %q entry cannot be reported", entry.Kind)
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.exit != nil {
+		return ErrGone
+	}
+	return h.record(entry)
+}
+
+// record needs mu.
+func (h *host) record(entry Entry) error {
+	defer h.changed()
+	return h.journal.Append(entry)
+}
+
+// changed needs mu.
+func (h *host) changed() {
+	h.rest.Reset(restAfter)
+	if h.changes != nil {
+		close(h.changes)
+		h.changes = nil
+	}
+}
+
+func (h *host) nextChange() <-chan struct{} {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.changes == nil {
+		h.changes = make(chan struct{})
+	}
+	return h.changes
+}
+
+func (h *host) watch(conn *socket.Conn) {
+	change := h.nextChange()
+	asked, left := make(chan struct{}, 1), make(chan struct{})
+	go func() {
+		defer close(left)
+		for _, _, err := conn.Receive(); err == nil; _, _, err = conn.Receive() {
+			nudge(asked)
+		}
+	}()
+	wait := func(event <-chan struct{}) bool {
+		select {
+		case <-event:
+			return true
+		case <-left:
+		case <-h.closed:
+		}
+		return false
+	}
+	for err := send(conn, response{}); err == nil && wait(asked) && wait(change); time.Sleep(watchEvery) {
+		change = h.nextChange()
+		err = conn.Send(tagChanged, nil)
+	}
+}
+
+func nudge(waiter chan<- struct{}) {
+	select {
+	case waiter <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,280 @@
+package terminal
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"belay/backend/fault"
+	"belay/backend/screen"
+	"belay/backend/terminal/keys"
+	"belay/backend/terminal/socket"
+)
+
+// maxBacklog is how far a viewer may fall behind before it is given a redraw instead.
+const maxBacklog = 2 << 20
+
+// audience is guarded by host.mu.
+type audience struct {
+	viewers []*viewer // the last to type first, and then in order of arrival
+	typist  *viewer
+	stopped bool // the program is suspended
+	// Until a program has drawn, a new viewer is sent the lines said so far and keeps what it was showing.
+	drawn bool
+	said  []byte
+	exit  *int
+}
+
+// viewer is the holder's side of a Viewer.
+type viewer struct {
+	// These are guarded by host.mu.
+	viewOptions
+	stale bool // it has missed output and needs a redraw
+	away  bool // it is suspended
+
+	wake    chan struct{}
+	mu      sync.Mutex
+	backlog []byte // frames
+}
+
+// send needs host.mu.
+func (v *viewer) send(tag byte, body []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch {
+	case v.stale && tag != tagSuspend:
+	case v.away:
+		v.stale = true
+	case len(v.backlog) > maxBacklog && tag == tagOutput:
+		v.backlog, v.stale = nil, true
+	default:
+		v.backlog = socket.AppendFrame(v.backlog, tag, body)
+	}
+	nudge(v.wake)
+}
+
+func (v *viewer) take() (frames []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	frames, v.backlog = v.backlog, nil
+	return frames
+}
+
+// lead is the viewer that sets the size and answers queries, or nil.
+func (a *audience) lead() *viewer {
+	for _, v := range a.viewers {
+		if !v.Mute && !v.away {
+			return v
+		}
+	}
+	return nil
+}
+
+// output takes what the program wrote.
+func (h *host) output(data []byte) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	replies := h.show(data)
+	if lead := h.lead(); lead == nil || lead.stale {
+		h.keyboard.offer(replies)
+	}
+}
+
+// show needs mu.
+func (h *host) show(data []byte) (replies []byte) {
+	if len(data) == 0 {
+		return nil
+	}
+	for _, v := range h.viewers {
+		v.send(tagOutput, data)
+	}
+	runtime.Gosched() // The viewers' writers go first, so an echo never waits for the emulator.
+	defer h.changed()
+	return h.screen.Feed(data)
+}
+
+func (h *host) say(line string) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.keyboard != nil {
+		return fault.New(fault.Refused, "a program is using this terminal")
+	}
+	h.printLine(line)
+	return nil
+}
+
+// printLine needs mu.
+func (h *host) printLine(line string) {
+	text := ""
+	if h.screen.Snapshot().Cursor.X > 0 {
+		text = "\r\n"
+	}
+	if h.drawn {
+		text += ansi.EraseScreenBelow // The last program may have drawn under its cursor.
+	}
+	if line != "" {
+		text += plain(line) + "\r\n"
+	}
+	if h.show([]byte(text)); !h.drawn {
+		h.said = append(h.said, text...)
+	}
+}
+
+// plain makes text safe to print as one line.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return ' '
+		}
+		return r
+	}, ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")))
+}
+
+// promote gives the lead to a viewer that has typed. It needs mu.
+func (h *host) promote(v *viewer) {
+	if at := slices.Index(h.viewers, v); at > 0 && !v.Mute {
+		h.viewers = slices.Insert(slices.Delete(h.viewers, at, at+1), 0, v)
+		h.followLead()
+	}
+}
+
+// followLead takes the size of a new lead, whose console has been showing a picture of another size. It needs mu.
+func (h *host) followLead() {
+	if lead := h.lead(); h.fit() && lead.Console && h.drawn {
+		lead.send(tagRedraw, h.screen.Repaint())
+	}
+}
+
+// fit takes the lead's size, and tells whether that was a change. It needs mu.
+func (h *host) fit() bool {
+	lead := h.lead()
+	if lead == nil || lead.Cols <= 0 || lead.Rows <= 0 {
+		return false
+	}
+	cols, rows := screen.Fit(lead.Cols, lead.Rows)
+	if oldCols, oldRows := h.screen.Size(); cols == oldCols && rows == oldRows {
+		return false
+	}
+	h.screen.Resize(cols, rows)
+	logFailure(h.device.Resize(cols, rows))
+	for _, v := range h.viewers {
+		v.send(tagSize, packNumbers(cols, rows))
+	}
+	h.changed()
+	return true
+}
+
+// redraw brings a viewer up to date. It needs mu.
+func (h *host) redraw(v *viewer) {
+	cols, rows := h.screen.Size()
+	v.stale = false
+	v.send(tagSize, packNumbers(cols, rows))
+	if v.Console && v.Rows > 0 {
+		rows = min(v.Rows, screen.MaxRows)
+	}
+	if h.drawn {
+		v.send(tagRedraw, h.screen.Redraw(rows))
+	} else {
+		v.send(tagRedraw, h.said)
+	}
+}
+
+func (h *host) view(conn *socket.Conn, options viewOptions) {
+	v := &viewer{viewOptions: options, wake: make(chan struct{}, 1), stale: true}
+	h.mu.Lock()
+	h.viewers = append(h.viewers, v)
+	h.fit()
+	h.redraw(v)
+	h.mu.Unlock()
+	defer h.leave(v)
+	if send(conn, response{}) != nil {
+		return
+	}
+	left := make(chan struct{})
+	go func() {
+		defer close(left)
+		if h.live() {
+			h.launchWaiting()
+			h.life.Unlock()
+		}
+		h.listen(conn, v)
+	}()
+	for {
+		select {
+		case <-left:
+			return
+		case <-v.wake:
+		}
+		// A failed write is not the end: what the viewer typed before it left may still be unread.
+		write(conn, v.take())
+		frames, last := h.catchUp(v)
+		if write(conn, frames); last {
+			return
+		}
+	}
+}
+
+func write(conn *socket.Conn, frames []byte) {
+	if len(frames) > 0 {
+		_, _ = conn.Write(frames)
+	}
+}
+
+// catchUp returns the frames that only the holder's state can give: a redraw, and the exit.
+func (h *host) catchUp(v *viewer) (frames []byte, last bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if v.stale && !v.away {
+		h.redraw(v)
+	}
+	frames = v.take()
+	if h.exit != nil {
+		frames = socket.AppendFrame(frames, tagExit, packNumbers(*h.exit))
+	}
+	return frames, h.exit != nil
+}
+
+func (h *host) listen(conn *socket.Conn, v *viewer) {
+	var splitter keys.Splitter
+	for {
+		tag, body, err := conn.Receive()
+		if err != nil {
+			return
+		}
+		if tag == tagInput {
+			for _, piece := range splitter.Split(body) {
+				h.input(v, piece)
+			}
+			continue
+		}
+		first, second := unpackNumbers(body)
+		h.mu.Lock()
+		switch tag {
+		case tagSize:
+			v.Cols, v.Rows = first, second
+			h.fit()
+		case tagResume:
+			v.away, v.stale = false, v.stale || first != 0
+			if h.fit(); v.stale {
+				h.redraw(v)
+			}
+			h.resume()
+		}
+		h.mu.Unlock()
+	}
+}
+
+func (h *host) leave(v *viewer) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.viewers = slices.DeleteFunc(h.viewers, func(other *viewer) bool { return other == v })
+	if h.typist == v {
+		h.typist = nil
+		h.resume()
+	}
+	h.followLead()
+}

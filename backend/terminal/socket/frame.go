@@ -1,0 +1,54 @@
+// Package socket is the private channel to a holder: a Unix socket or a named pipe that carries frames.
+package socket
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+)
+
+// ErrNobody means that nothing listens at an address.
+var ErrNobody = errors.New("nothing listens there")
+
+const (
+	headSize = 5
+	maxFrame = 64 << 20
+)
+
+// Conn carries frames: a tag, a big-endian 32-bit length and a body. One goroutine may receive while any others send.
+type Conn struct {
+	net.Conn
+	reader *bufio.Reader
+}
+
+// Wrap reads frames from conn.
+func Wrap(conn net.Conn) *Conn { return &Conn{conn, bufio.NewReader(conn)} }
+
+// AppendFrame encodes a frame, for a caller that writes several at once.
+func AppendFrame(out []byte, tag byte, body []byte) []byte {
+	return append(binary.BigEndian.AppendUint32(append(out, tag), uint32(len(body))), body...)
+}
+
+// Send writes one frame.
+func (c *Conn) Send(tag byte, body []byte) error {
+	_, err := c.Write(AppendFrame(make([]byte, 0, headSize+len(body)), tag, body))
+	return err
+}
+
+// Receive reads one frame.
+func (c *Conn) Receive() (tag byte, body []byte, err error) {
+	var head [headSize]byte
+	if _, err := io.ReadFull(c.reader, head[:]); err != nil {
+		return 0, nil, err
+	}
+	size := binary.BigEndian.Uint32(head[1:])
+	if size > maxFrame {
+		return 0, nil, fmt.Errorf("a frame of %d bytes is over the limit of %d", size, maxFrame)
+	}
+	body = make([]byte, size)
+	_, err = io.ReadFull(c.reader, body)
+	return head[0], body, err
+}
