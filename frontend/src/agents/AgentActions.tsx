@@ -13,8 +13,8 @@ export function AgentActions({ agent, look, onRemoved }: Props) {
   const close = () => setAsking(undefined);
   const { name } = agent;
   const live = isLive(agent);
-  const end = () => answer(api.POST("/agents/{name}/end", forAgent(name)));
-  const remove = () => answer(api.DELETE("/agents/{name}", forAgent(name))).then(onRemoved);
+  const end = () => answer(api.POST("/api/v1/agents/{name}/end", forAgent(name)));
+  const remove = () => answer(api.DELETE("/api/v1/agents/{name}", forAgent(name))).then(onRemoved);
   return (
     <div className="actions">
       {live && agent.client && (

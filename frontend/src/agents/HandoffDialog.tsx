@@ -21,7 +21,7 @@ export function HandoffDialog({ agent, onClose }: { agent: Agent; onClose: () =>
 
   const handOff = useMutation({
     mutationFn: (to: string) =>
-      answer(api.POST("/agents/{name}/handoffs", { ...forAgent(agent.name), body: { to, now } })),
+      answer(api.POST("/api/v1/agents/{name}/handoffs", { ...forAgent(agent.name), body: { to, now } })),
     onSuccess: () => {
       onClose();
       // The agent's page shows how it goes, and can cancel it.

@@ -41,7 +41,7 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
   });
 
   const start = useMutation({
-    mutationFn: () => answer(api.POST("/agents", { body: toRequest(values) })),
+    mutationFn: () => answer(api.POST("/api/v1/agents", { body: toRequest(values) })),
     onSuccess: async ({ name, warning }) => {
       await refresh(new Set(["agent"]));
       onDraft({});

@@ -2,9 +2,7 @@ import createClient from "openapi-fetch";
 import type { paths } from "./schema";
 import type { Problem } from "./types";
 
-export const prefix = "/api/v1";
-
-export const api = createClient<paths>({ baseUrl: prefix });
+export const api = createClient<paths>();
 
 /** The daemon's refusal, in its own words. */
 export class Refusal extends Error {
@@ -16,19 +14,16 @@ export class Refusal extends Error {
   }
 }
 
-export class Unreachable extends Error {
-  constructor() {
-    super("The daemon did not answer. Start it with `belay up`, then try again.");
-  }
-}
-
 /** Gives the body of a call to `api`, or throws an error that a person can read. */
-export async function answer<T>(call: Promise<{ data?: T; error?: Problem; response: Response }>): Promise<T> {
+export async function answer<T>(
+  call: Promise<{ data?: T; error?: Problem; response: Response }>,
+): Promise<NonNullable<T>> {
   const { data, error, response } = await call.catch(() => {
-    throw new Unreachable();
+    throw new Error("The daemon did not answer. Start it with `belay up`, then try again.");
   });
   if (!response.ok) throw new Refusal(response.status, error?.detail);
-  return data as T;
+  // The schema lets a list be null, but the daemon sends [].
+  return data as NonNullable<T>;
 }
 
 export const forAgent = (name: string) => ({ params: { path: { name } } });

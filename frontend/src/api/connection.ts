@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from "react";
+import { pressReleased } from "../ui/press";
 import { refresh } from "./cache";
-import { answer, api, prefix, Refusal } from "./client";
+import { answer, api, Refusal } from "./client";
 import type { LogEvent } from "./types";
 
 export type Connection = "connecting" | "live" | "unreachable" | "signed-out";
@@ -29,7 +30,8 @@ const changedTopics = new Set<string>();
 /** Refetches once for a burst of events. */
 function noteChange({ type }: LogEvent) {
   if (changedTopics.size === 0) {
-    setTimeout(() => {
+    setTimeout(async () => {
+      await pressReleased();
       void refresh(new Set(changedTopics));
       changedTopics.clear();
     }, burstMs);
@@ -40,7 +42,7 @@ function noteChange({ type }: LogEvent) {
 /** An EventSource does not say why it failed, so this asks. */
 async function diagnose(): Promise<Connection> {
   try {
-    await answer(api.GET("/status"));
+    await answer(api.GET("/api/v1/status"));
     return "connecting";
   } catch (error) {
     return error instanceof Refusal && error.status === 401 ? "signed-out" : "unreachable";
@@ -53,7 +55,7 @@ function follow(): () => void {
   let retry: number | undefined;
   let stopped = false;
   const open = () => {
-    stream = new EventSource(`${prefix}/events/stream`);
+    stream = new EventSource("/api/v1/events/stream");
     stream.onopen = () => {
       report("live");
       void refresh();
@@ -85,8 +87,17 @@ function pollAttention(): () => void {
 export function stayConnected() {
   const start = () => (document.hidden ? pollAttention() : follow());
   let stop = start();
-  document.addEventListener("visibilitychange", () => {
+  const restart = () => {
     stop();
     stop = start();
+  };
+  document.addEventListener("visibilitychange", restart);
+  api.use({
+    // A stream outlives the sign-in that opened it.
+    onResponse({ response }) {
+      if (response.status !== 401 || connection !== "live") return;
+      report("signed-out");
+      restart();
+    },
   });
 }

@@ -3,43 +3,43 @@ import { answer, api, forAgent } from "./client";
 
 export const statusQuery = queryOptions({
   queryKey: ["status"],
-  queryFn: () => answer(api.GET("/status")),
+  queryFn: () => answer(api.GET("/api/v1/status")),
 });
 
 export const agentsQuery = queryOptions({
   queryKey: ["agents"],
-  queryFn: () => answer(api.GET("/agents")),
+  queryFn: () => answer(api.GET("/api/v1/agents")),
   meta: { topics: ["agent", "leg", "handoff"] },
 });
 
 export const usageQuery = queryOptions({
   queryKey: ["usage"],
-  queryFn: () => answer(api.GET("/usage")),
+  queryFn: () => answer(api.GET("/api/v1/usage")),
   meta: { topics: ["usage"] },
 });
 
 export const attentionQuery = queryOptions({
   queryKey: ["attention"],
-  queryFn: () => answer(api.GET("/attention")),
+  queryFn: () => answer(api.GET("/api/v1/attention")),
   meta: { topics: ["attention"] },
 });
 
 export const launchableQuery = queryOptions({
   queryKey: ["launchable"],
-  queryFn: () => answer(api.GET("/launchable")),
+  queryFn: () => answer(api.GET("/api/v1/launchable")),
 });
 
 export const handoffsQuery = (name: string) =>
   queryOptions({
     queryKey: ["handoffs", name],
-    queryFn: () => answer(api.GET("/agents/{name}/handoffs", forAgent(name))),
+    queryFn: () => answer(api.GET("/api/v1/agents/{name}/handoffs", forAgent(name))),
     meta: { topics: ["handoff"] },
   });
 
 export const handoffPlanQuery = (name: string) =>
   queryOptions({
     queryKey: ["handoff-plan", name],
-    queryFn: () => answer(api.GET("/agents/{name}/handoff-plan", forAgent(name))),
+    queryFn: () => answer(api.GET("/api/v1/agents/{name}/handoff-plan", forAgent(name))),
     meta: { topics: ["usage", "leg"] },
     // An old plan could offer the login that the agent has since moved to.
     gcTime: 0,
@@ -48,6 +48,6 @@ export const handoffPlanQuery = (name: string) =>
 export const eventsQuery = (agent: string, limit: number) =>
   queryOptions({
     queryKey: ["events", agent, limit],
-    queryFn: () => answer(api.GET("/events", { params: { query: { agent, limit } } })),
+    queryFn: () => answer(api.GET("/api/v1/events", { params: { query: { agent, limit } } })),
     meta: { topics: "all" },
   });

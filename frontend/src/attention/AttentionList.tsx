@@ -32,7 +32,7 @@ export function AttentionList({ items, linked = false }: { items: Attention[]; l
 
 const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Attention; linked: boolean }) {
   const dismiss = useMutation({
-    mutationFn: () => answer(api.POST("/attention/{id}/ack", { params: { path: { id: item.id } } })),
+    mutationFn: () => answer(api.POST("/api/v1/attention/{id}/ack", { params: { path: { id: item.id } } })),
   });
   return (
     <li className="attention" data-tone={tones[item.kind] ?? "warning"}>

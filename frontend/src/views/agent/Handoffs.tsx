@@ -75,7 +75,7 @@ function HandoffItem({ handoff }: { handoff: Handoff }) {
 
 function CancelHandoff({ name }: { name: string }) {
   const cancel = useMutation({
-    mutationFn: () => answer(api.DELETE("/agents/{name}/handoffs/pending", forAgent(name))),
+    mutationFn: () => answer(api.DELETE("/api/v1/agents/{name}/handoffs/pending", forAgent(name))),
   });
   return (
     <>

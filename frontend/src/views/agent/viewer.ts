@@ -2,7 +2,6 @@ import "@xterm/xterm/css/xterm.css";
 import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
-import { prefix } from "../../api/client";
 
 export type Link = "connecting" | "attached" | "exited";
 
@@ -16,9 +15,10 @@ export const leaveKey = "F6";
 const retryMs = 1000;
 const settleMs = 100;
 const hyperlinkSequence = 8;
-/** A long paste goes in pieces, since a WebSocket server limits the size of a message. */
-const frameBytes = 16 * 1024;
 const fullReset = "\x1bc";
+
+// xterm.js measures each glyph once, so the font has to be there before the first screen.
+void document.fonts.load('1em "Terminal Symbols"', "\u23bf\u23f5");
 
 /** One viewer of an agent's terminal: an xterm.js screen that stays attached until the agent ends. */
 export class Viewer {
@@ -38,8 +38,8 @@ export class Viewer {
     this.#screen = createScreen(host);
     this.#screen.loadAddon(this.#fit);
     this.#screen.attachCustomKeyEventHandler((event) => this.#isForAgent(event));
-    this.#screen.onData((text) => this.#type(new TextEncoder().encode(text)));
-    this.#screen.onBinary((text) => this.#type(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
+    this.#screen.onData((text) => this.#send(new TextEncoder().encode(text)));
+    this.#screen.onBinary((text) => this.#send(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
     this.#resizes = new ResizeObserver(() => {
       clearTimeout(this.#settle);
       this.#settle = window.setTimeout(() => this.#askForSize(), settleMs);
@@ -74,7 +74,7 @@ export class Viewer {
 
   #attach() {
     const { cols, rows } = this.#wantedSize();
-    const url = new URL(`${prefix}/agents/${encodeURIComponent(this.#name)}/terminal`, location.href);
+    const url = new URL(`/api/v1/agents/${encodeURIComponent(this.#name)}/terminal`, location.href);
     url.protocol = url.protocol.replace("http", "ws");
     url.search = `cols=${cols}&rows=${rows}`;
     const socket = new WebSocket(url);
@@ -115,10 +115,6 @@ export class Viewer {
   /** Only a wish: the viewer that typed last sets the size. */
   #askForSize() {
     this.#send(JSON.stringify({ type: "resize", ...this.#wantedSize() }));
-  }
-
-  #type(bytes: Uint8Array<ArrayBuffer>) {
-    for (let at = 0; at < bytes.length; at += frameBytes) this.#send(bytes.subarray(at, at + frameBytes));
   }
 
   #send(frame: string | Uint8Array<ArrayBuffer>) {

@@ -1,0 +1,55 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { delimiter, dirname, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+import type { Agent } from "../src/api/types";
+
+const root = resolve(import.meta.dirname, "../..");
+const program = resolve(root, "build/bin/belay");
+const path = [resolve(root, "build/clients/node_modules/.bin"), dirname(process.execPath), "/usr/bin", "/bin"];
+
+type World = { url: string; dir: string; mock: string; env: string[] };
+
+/** How an account of the model mock answers: State in fixtures/modelmock. */
+type MockState = { mode?: "ok" | "hang" | "wall"; text?: string; usedPercent?: number; resetAt?: number };
+
+export type Demo = Awaited<ReturnType<typeof startDemo>>;
+
+/** Runs the built `belay demo`: a real daemon and real clients in a throwaway home, talking to the model mock. */
+export async function startDemo() {
+  const child = spawn(program, ["demo", "--json", "--idle"], {
+    env: { PATH: path.join(delimiter) },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+  const [line] = await Promise.race([
+    once(createInterface(child.stdout), "line"),
+    exited.then(([code]) => Promise.reject(new Error(`belay demo exited with code ${code}`))),
+  ]);
+  const world: World = JSON.parse(line);
+  const env = Object.fromEntries(world.env.map((entry) => entry.split(/=(.*)/s, 2)));
+
+  const belay = async (...args: string[]) =>
+    (await promisify(execFile)(program, args, { env, cwd: world.dir })).stdout.trim();
+  const agents = async (): Promise<Agent[]> => JSON.parse(await belay("ls", "--json"));
+
+  return {
+    dir: world.dir,
+    origin: new URL(world.url).origin,
+    belay,
+    agents,
+    agent: async (name: string) => (await agents()).find((agent) => agent.name === name),
+    async steer(account: "claude" | "codex", state: MockState) {
+      const response = await fetch(`${world.mock}/${account}/_control`, {
+        method: "POST",
+        body: JSON.stringify(state),
+      });
+      if (!response.ok) throw new Error(await response.text());
+    },
+    async stop() {
+      child.kill("SIGTERM");
+      await exited;
+    },
+  };
+}
