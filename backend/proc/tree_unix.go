@@ -91,7 +91,10 @@ func (t *Tree) members(known map[int]int64) (map[int]process, error) {
 			started, isKnown := known[p.pid]
 			_, descends := found[p.parent]
 			ours := bool(t.owner) && p.parent == self
-			if !spared[p.pid] && (isKnown && started == p.started || marked[p.pid] || descends || ours || sessions[p.session]) {
+			if spared[p.pid] || spared[p.session] {
+				continue
+			}
+			if isKnown && started == p.started || marked[p.pid] || descends || ours || sessions[p.session] {
 				found[p.pid] = p
 				sessions[p.session] = p.session > 0 && (p.session != me.session || p.session == self)
 			}
