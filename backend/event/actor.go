@@ -1,6 +1,9 @@
 package event
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // The actors that are not agents.
 const (
@@ -10,6 +13,14 @@ const (
 
 // AgentActor is the actor for what an agent does with its own token.
 func AgentActor(name string) string { return "agent:" + name }
+
+// ActingAgent is the name of the agent that is the actor of ctx, or "".
+func ActingAgent(ctx context.Context) string {
+	if name, isAgent := strings.CutPrefix(Actor(ctx), AgentActor("")); isAgent {
+		return name
+	}
+	return ""
+}
 
 type actorKey struct{}
 

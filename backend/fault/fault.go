@@ -36,3 +36,9 @@ func KindOf(err error) Kind {
 	}
 	return Failed
 }
+
+// Expected tells an error made by New, which is a state of affairs, from a breakdown.
+func Expected(err error) bool {
+	_, ok := errors.AsType[kinded](err)
+	return ok
+}

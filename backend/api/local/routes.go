@@ -90,6 +90,11 @@ func (c Client) Usage(ctx context.Context) ([]wire.Usage, error) {
 	return call[[]wire.Usage](ctx, c, http.MethodGet, "/usage", nil)
 }
 
+// Recheck makes the daemon look again for logins that have become usable.
+func (c Client) Recheck(ctx context.Context) error {
+	return c.do(ctx, http.MethodPost, "/logins/recheck", nil)
+}
+
 // Attention lists what waits on a person, oldest first.
 func (c Client) Attention(ctx context.Context) ([]wire.Attention, error) {
 	return call[[]wire.Attention](ctx, c, http.MethodGet, "/attention", nil)

@@ -48,6 +48,7 @@ CREATE TABLE agents (
     name        TEXT PRIMARY KEY COLLATE NOCASE,
     id          TEXT NOT NULL UNIQUE, -- names its state folder
     token_hash  TEXT NOT NULL UNIQUE,
+    parent      TEXT NOT NULL COLLATE NOCASE, -- the agent that started it
     dir         TEXT NOT NULL,
     branch      TEXT NOT NULL,
     task        TEXT NOT NULL,

@@ -1,0 +1,42 @@
+package agent
+
+import (
+	"cmp"
+	"strings"
+
+	"belay/backend/event"
+)
+
+// describeChange is the event for a change in an agent's row.
+func describeChange(before, after Agent) (entry event.Entry, changed bool) {
+	entry = event.Entry{Type: "agent.updated", Agent: after.Name}
+	detail := cmp.Or(after.PhaseDetail, after.Detail)
+	switch {
+	case after.State() != before.State() || detail != cmp.Or(before.PhaseDetail, before.Detail):
+		entry.Type, entry.Text, entry.Data = "agent.state", sentence(after.State(), detail), event.Data{"state": after.State()}
+		if !after.Live() {
+			entry.Type, entry.Data["exit_code"] = "agent."+string(after.Activity), after.ExitCode
+		}
+	case after.Activity != before.Activity:
+		entry.Text = after.Login.Title() + ": " + string(after.Activity)
+	case after.Task != before.Task:
+		entry.Text = "Has a task"
+	case after.Branch != before.Branch:
+		entry.Text = "On the branch " + cmp.Or(after.Branch, "(none)")
+	case after.Progress.Model != before.Progress.Model:
+		entry.Text = "Uses the model " + after.Progress.Model
+	case after.Progress.Level != before.Progress.Level:
+		entry.Text = "Has the level " + string(after.Progress.Level)
+	default:
+		return entry, false
+	}
+	return entry, true
+}
+
+func sentence(state State, detail string) string {
+	text := strings.ToUpper(string(state[:1])) + strings.ReplaceAll(string(state[1:]), "-", " ")
+	if detail != "" {
+		text += ": " + detail
+	}
+	return text
+}

@@ -1,0 +1,54 @@
+package agent
+
+import (
+	"context"
+	"time"
+
+	"belay/backend/api/wire"
+	"belay/backend/event"
+	"belay/backend/store"
+)
+
+// Screen reads an agent's terminal, or its last screen once it has ended.
+func (s *Service) Screen(ctx context.Context, name string) (wire.Screen, error) {
+	a, err := s.Get(ctx, name)
+	if err != nil {
+		return wire.Screen{}, err
+	}
+	snapshot, err := s.Holder(a).Snapshot(ctx)
+	return wire.Screen{Text: snapshot.Text(), Cols: snapshot.Cols, Rows: snapshot.Rows, Title: snapshot.Title}, err
+}
+
+// Type is the keyboard: it writes whatever the screen shows.
+func (s *Service) Type(ctx context.Context, name string, keys wire.Keys) error {
+	a, err := s.GetLive(ctx, name)
+	if err != nil {
+		return err
+	}
+	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+		s.Events.Append(ctx, tx, event.Entry{
+			Type: "agent.typed", Agent: a.Name, Text: "Keys were typed", Data: event.Data{"bytes": len(keys.Text), "enter": keys.Enter},
+		})
+		return nil
+	})
+	if err == nil && keys.Text != "" {
+		err = s.Holder(a).Write(ctx, []byte(keys.Text))
+		if err == nil && keys.Enter && a.Login != "" {
+			s.awaitEcho(ctx, a)
+		}
+	}
+	if err != nil || !keys.Enter {
+		return err
+	}
+	return s.Holder(a).Write(ctx, []byte("\r"))
+}
+
+// awaitEcho waits until typed text has been drawn, since a client takes an Enter that comes with it for a pasted one.
+func (s *Service) awaitEcho(ctx context.Context, a Agent) {
+	const still, patience = 200 * time.Millisecond, 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	quiet := time.AfterFunc(patience, cancel)
+	defer quiet.Stop()
+	_ = s.Holder(a).Watch(ctx, func() { quiet.Reset(still) }) // It ends by being cancelled.
+}

@@ -1,0 +1,93 @@
+package agent
+
+import (
+	"context"
+	"sync"
+
+	"belay/backend/attention"
+	"belay/backend/event"
+	"belay/backend/home"
+	"belay/backend/login"
+	"belay/backend/shell"
+	"belay/backend/store"
+	"belay/backend/terminal"
+	"belay/backend/usage"
+	"belay/backend/watch"
+)
+
+// Service owns the agents and their legs.
+type Service struct {
+	Home home.Dir
+	// Belay is the program that holders and hooks run.
+	Belay     string
+	DB        *store.DB
+	Events    *event.Log
+	Attention attention.List
+	Logins    *login.Service
+	Usage     *usage.Service
+	Files     *watch.Files
+	Shell     *shell.Login
+
+	spawn       func(func(context.Context))
+	supervisors sync.Map // of Agent.ID to *supervisor
+}
+
+// Resume takes up the agents of an earlier daemon. Spawn runs a function for as long as this daemon lives.
+func (s *Service) Resume(ctx context.Context, spawn func(func(context.Context))) error {
+	s.spawn = spawn
+	agents, err := s.Live(ctx)
+	for _, a := range agents {
+		s.supervise(a)
+	}
+	return err
+}
+
+// Holder is the process that owns an agent's terminal.
+func (s *Service) Holder(a Agent) terminal.Holder { return terminal.Holder{Dir: s.Home.Agent(a.ID)} }
+
+// Place is where an agent's legs run. Its environment lives in the holder's memory alone.
+func (s *Service) Place(ctx context.Context, a Agent) (login.Place, error) {
+	info, err := s.Holder(a).Info(ctx)
+	if err != nil {
+		return login.Place{}, err
+	}
+	return s.Logins.PlaceOf(a.Dir, info.Env)
+}
+
+// Refresh reads all that an agent has reported so far, and returns it as it then stands.
+func (s *Service) Refresh(ctx context.Context, a Agent) (Agent, error) {
+	if found, ok := s.supervisors.Load(a.ID); ok {
+		watcher, _ := found.(*supervisor)
+		defer watcher.loop.Poke() // It may have a new deadline.
+		if _, err := watcher.step(ctx); err != nil {
+			return a, err
+		}
+	}
+	return s.Get(ctx, a.Name)
+}
+
+// SetPhase shows a phase in place of the agent's activity, or the activity again when phase is "".
+func (s *Service) SetPhase(ctx context.Context, tx *store.Tx, name string, phase State, detail string) error {
+	before, err := Get(ctx, tx, name)
+	if err != nil || !before.Live() {
+		return err
+	}
+	after := before
+	after.Phase, after.PhaseDetail = phase, detail
+	s.save(ctx, tx, before, after)
+	return nil
+}
+
+// save stores what can change of an agent, and logs it when a person could see the difference.
+func (s *Service) save(ctx context.Context, tx *store.Tx, before, after Agent) {
+	if after.State() != before.State() {
+		after.StateSince = store.Now()
+	}
+	tx.Save(ctx, `UPDATE agents SET branch = :branch, task = :task, activity = :activity, detail = :detail, phase = :phase,
+		phase_detail = :phase_detail, state_since = :state_since, leg = :leg, holder_pid = :holder_pid,
+		journal_seq = :journal_seq, exit_code = :exit_code WHERE name = :name`, after)
+	tx.Exec(ctx, `UPDATE legs SET progress = ? WHERE agent = ? AND number = ?`, after.Progress, after.Name, after.Leg)
+	if entry, changed := describeChange(before, after); changed {
+		s.Events.Append(ctx, tx, entry)
+	}
+}

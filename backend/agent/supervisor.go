@@ -1,0 +1,256 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+	"time"
+
+	"belay/backend/attention"
+	"belay/backend/client"
+	"belay/backend/environ"
+	"belay/backend/event"
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/loop"
+	"belay/backend/store"
+	"belay/backend/terminal"
+)
+
+// supervisor keeps one agent's row true, from its holder's journal, its transcript and its screen.
+type supervisor struct {
+	*Service
+	name   string
+	holder terminal.Holder
+	loop   loop.Loop
+
+	mu        sync.Mutex // held through a step
+	done      bool
+	env       environ.Env
+	lastTyped time.Time
+	restSince time.Time
+	watched   string
+	unwatch   func()
+}
+
+func (s *Service) supervise(a Agent) {
+	v := &supervisor{Service: s, name: a.Name, holder: s.Holder(a), loop: loop.New(), unwatch: func() {}}
+	s.supervisors.Store(a.ID, v)
+	s.spawn(func(ctx context.Context) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		defer s.supervisors.Delete(a.ID)
+		go v.watchHolder(ctx)
+		v.loop.Run(ctx, "agent "+a.Name, func(ctx context.Context) (time.Time, error) {
+			next, err := v.step(ctx)
+			v.mu.Lock()
+			defer v.mu.Unlock()
+			if v.done {
+				v.unwatch()
+				stop()
+			}
+			return next, err
+		})
+	})
+}
+
+func (v *supervisor) watchHolder(ctx context.Context) {
+	for ctx.Err() == nil {
+		_ = v.holder.Watch(ctx, v.loop.Poke) // The step finds out why it ended.
+		v.loop.Poke()
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+// sight is an agent as it was last stored, and as it is now.
+type sight struct {
+	stored, now Agent
+	news
+	prompt client.Prompt
+	gone   bool
+}
+
+func (v *supervisor) step(ctx context.Context) (next time.Time, err error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.done {
+		return next, nil
+	}
+	stored, err := v.Get(ctx, v.name)
+	if fault.KindOf(err) == fault.NotFound || err == nil && !stored.Live() {
+		v.done = true
+		return next, nil
+	} else if err != nil {
+		return next, err
+	}
+	seen, err := v.look(ctx, stored)
+	if err != nil {
+		return next, err
+	}
+	if seen.gone && seen.closed == nil {
+		if err := v.holder.Sweep(); err != nil {
+			return next, fmt.Errorf("end what its holder left: %w", err)
+		}
+	}
+	quiet := seen.now
+	v.judge(&quiet, seen.prompt)
+	if len(seen.facts) > 0 || seen.gone || seen.closed != nil || !reflect.DeepEqual(quiet, stored) {
+		if err := v.DB.Write(ctx, func(tx *store.Tx) error { return v.commit(ctx, tx, &seen) }); err != nil {
+			return next, err
+		}
+		if seen.now.JournalSeq != stored.JournalSeq && !seen.gone {
+			_ = v.holder.Ack(ctx, seen.now.JournalSeq) // What is not dropped now is dropped with the next.
+		}
+	}
+	v.done = !seen.now.Live()
+	return v.deadline(seen.now), nil
+}
+
+func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err error) {
+	seen.stored, seen.now = stored, stored
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	// The holder is asked first: if it has gone, its journal is complete.
+	info, err := v.holder.Info(ctx)
+	if seen.gone = errors.Is(err, terminal.ErrGone); err != nil && !seen.gone {
+		return seen, err
+	} else if err == nil {
+		v.env, v.lastTyped, seen.now.HolderPID = info.Env, info.LastTyped, info.PID
+	}
+	seen.prompt.Reason = client.ReasonUnknown
+	if reader, reads := stored.Login.Client().(client.Terminal); reads && info.Leg == stored.LegID() {
+		snapshot, err := v.holder.Snapshot(ctx)
+		if err != nil {
+			return seen, err
+		}
+		seen.prompt = reader.ReadScreen(snapshot)
+	}
+	if seen.news, err = readNews(&seen.now, v.holder, v.env.Zone()); err != nil {
+		return seen, err
+	}
+	v.watchTranscript(seen.now.Progress.Transcript)
+	for _, each := range seen.facts {
+		if _, ended := each.fact.(client.TurnEnded); ended && !seen.gone {
+			seen.now.Branch = git.Folder{Dir: stored.Dir, Env: v.env}.Branch(ctx)
+			break
+		}
+	}
+	return seen, nil
+}
+
+func (v *supervisor) watchTranscript(path string) {
+	if path == v.watched {
+		return
+	}
+	// Until the file exists this fails, and is tried again at the next hook, redraw or deadline.
+	if unwatch, err := v.Files.Add(path, v.loop.Poke); err == nil {
+		v.unwatch()
+		v.watched, v.unwatch = path, unwatch
+		v.loop.Poke() // It may have grown since it was read.
+	}
+}
+
+func (v *supervisor) commit(ctx context.Context, tx *store.Tx, seen *sight) error {
+	before, err := Get(ctx, tx, v.name)
+	if err != nil {
+		return err
+	} else if before.Leg != seen.stored.Leg { // A hand-off came between, so look again.
+		seen.now = before
+		v.loop.Poke()
+		return nil
+	}
+	a := &seen.now
+	a.Phase, a.PhaseDetail, a.StateSince = before.Phase, before.PhaseDetail, before.StateSince
+	l := learner{Service: v.Service, tx: tx, a: a, env: v.env}
+	if seen.started {
+		l.log(ctx, "leg.started", fmt.Sprintf("Leg %d started on %s", a.Leg, a.Login.Title()), event.Data{"pid": a.Progress.PID})
+	}
+	for _, each := range seen.facts {
+		if err := l.learn(ctx, each.at, each.fact); err != nil {
+			return err
+		}
+	}
+	if seen.exited {
+		l.log(ctx, "leg.ended", fmt.Sprintf("Leg %d ended on %s", a.Leg, a.Login.Title()), event.Data{"exit_code": a.Progress.Exit})
+	}
+	if seen.gone || seen.closed != nil {
+		err = l.finish(ctx, seen.closed)
+	} else {
+		v.judge(a, seen.prompt)
+		err = l.callForInput(ctx, before)
+	}
+	v.save(ctx, tx, before, *a)
+	return err
+}
+
+// judge sets the activity.
+func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
+	p, now := &a.Progress, time.Now()
+	switch {
+	case p.Exit != nil:
+		if a.Activity == NeedsInput {
+			a.Activity, a.Detail = Idle, ""
+		}
+		return
+	case a.Login == "":
+		if p.PID != 0 {
+			a.Activity = Working
+		}
+		return
+	case !atRest(prompt):
+		v.restSince = time.Time{}
+	case v.restSince.IsZero() || v.restSince.Before(p.TurnStart):
+		v.restSince = now
+	}
+	if !v.restSince.IsZero() {
+		// Some clients draw their prompt for a moment before a start-up dialog.
+		p.Ready = p.Ready || now.Sub(v.restSince) >= restMeansReady
+		if p.TurnOpen && now.Sub(v.restSince) >= restEndsTurn {
+			p.endTurn(now)
+		}
+	}
+	activity, detail := activityOf(*p, prompt, now.Sub(a.LegStart.Time), v.lastTyped.After(a.LegStart.Time))
+	if activity != a.Activity { // A dialog's wording changes as the person moves through it.
+		a.Activity, a.Detail = activity, ""
+		if detail != "" {
+			a.Detail = summary(detail, v.env)
+		}
+	}
+}
+
+func (v *supervisor) deadline(a Agent) (next time.Time) {
+	p := a.Progress
+	switch {
+	case p.Exit != nil || a.Login == "":
+		return next
+	case !v.restSince.IsZero() && !p.Ready:
+		next = v.restSince.Add(restMeansReady)
+	case !v.restSince.IsZero() && p.TurnOpen:
+		next = v.restSince.Add(restEndsTurn)
+	case a.Activity == Starting:
+		next = a.LegStart.Add(startPatience)
+	}
+	if p.Transcript != v.watched && p.Turns > 0 && (p.TurnOpen || time.Since(p.TurnEnd) < time.Minute) {
+		next = loop.Earliest(next, time.Now().Add(500*time.Millisecond))
+	}
+	return next
+}
+
+func (l learner) callForInput(ctx context.Context, before Agent) error {
+	a := l.a
+	if a.Activity != NeedsInput && before.Activity == NeedsInput {
+		return l.Attention.Clear(ctx, l.tx, InputKey(a.Name))
+	}
+	// During a hand-off the dialog is that hand-off's failure, and is raised as such.
+	if a.Activity == NeedsInput && before.Activity != NeedsInput && a.Phase != HandingOff {
+		l.Attention.Raise(ctx, l.tx, attention.Item{
+			Key: InputKey(a.Name), Kind: "needs-input", Agent: a.Name, Title: a.Name + " needs input", Detail: a.Detail,
+		})
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package api
+
+import (
+	"context"
+
+	"belay/backend/api/wire"
+)
+
+type keysInput struct {
+	Named
+	Body wire.Keys
+}
+
+func (s *Server) agentRoutes() {
+	answer(s, op{"GET", "/agents", anyAgent, "listAgents", "List the agents, oldest first"},
+		func(ctx context.Context, _ *none) ([]wire.Agent, error) {
+			agents, err := s.Agents.All(ctx)
+			rows := make([]wire.Agent, len(agents))
+			for i, a := range agents {
+				rows[i] = a.Wire()
+			}
+			return rows, err
+		})
+	answer(s, op{"POST", "/agents", anyAgent, "startAgent", "Start a client, or any program"},
+		func(ctx context.Context, in *body[wire.NewAgent]) (wire.StartedAgent, error) {
+			a, err := s.Agents.Start(ctx, in.Body)
+			if err != nil {
+				return wire.StartedAgent{}, err
+			}
+			return wire.StartedAgent{Agent: a.Wire(), Warning: wire.OrNil(s.Handoffs.Warning(ctx, a))}, nil
+		})
+	answer(s, op{"GET", "/launchable", ownerOnly, "getLaunchable", "List the clients and folders for a new agent"},
+		func(ctx context.Context, _ *none) (wire.Launchable, error) { return s.Agents.Launchable(ctx) })
+	answer(s, op{"GET", "/agents/{name}", anyAgent, "getAgent", "Describe an agent"},
+		func(ctx context.Context, in *Named) (wire.Agent, error) {
+			a, err := s.Agents.Get(ctx, in.Name)
+			return a.Wire(), err
+		})
+	answer(s, op{"GET", "/agents/{name}/holder", ownAgent, "getHolder", "Say where a viewer on this machine can attach"},
+		func(ctx context.Context, in *Named) (wire.Holder, error) {
+			a, err := s.Agents.GetLive(ctx, in.Name)
+			return wire.Holder{Address: s.Agents.Holder(a).Address()}, err
+		})
+	answer(s, op{"GET", "/agents/{name}/screen", ownAgent, "getScreen", "Read an agent's terminal as text"},
+		func(ctx context.Context, in *Named) (wire.Screen, error) { return s.Agents.Screen(ctx, in.Name) })
+	act(s, op{"POST", "/agents/{name}/keys", ownAgent, "typeKeys", "Type into an agent's terminal, past the gate"},
+		func(ctx context.Context, in *keysInput) error { return s.Agents.Type(ctx, in.Name, in.Body) })
+	answer(s, op{"POST", "/agents/{name}/end", ownAgent, "endAgent", "End an agent's whole process tree"},
+		func(ctx context.Context, in *Named) (wire.Agent, error) {
+			a, err := s.Agents.End(ctx, in.Name)
+			return a.Wire(), err
+		})
+	act(s, op{"DELETE", "/agents/{name}", ownAgent, "removeAgent", "Forget an agent that has ended"},
+		func(ctx context.Context, in *Named) error { return s.Agents.Remove(ctx, in.Name) })
+}

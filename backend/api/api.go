@@ -1,0 +1,116 @@
+// Package api serves the HTTP API and the board. A route parses, authorises, calls one service and answers.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"belay/backend/agent"
+	"belay/backend/api/wire"
+	"belay/backend/fault"
+	"belay/backend/handoff"
+)
+
+// Server is the daemon's face.
+type Server struct {
+	// URL is the daemon's own address, and OwnerToken the secret behind every sign-in.
+	URL, OwnerToken string
+	Board           fs.FS
+	Shutdown        func()
+
+	Agents   *agent.Service
+	Handoffs *handoff.Service
+
+	api huma.API
+	mux *http.ServeMux
+}
+
+// Handler serves every route.
+func (s *Server) Handler() http.Handler {
+	huma.NewError = newProblem
+	config := huma.DefaultConfig("Belay", "1")
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.OpenAPIPath = wire.Prefix + "/openapi"
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"token": {}}}
+	s.mux = http.NewServeMux()
+	s.api = humago.New(s.mux, config)
+
+	s.daemonRoutes()
+	s.agentRoutes()
+	s.terminalRoute()
+	s.handoffRoutes()
+	s.loginRoutes()
+	s.attentionRoutes()
+	s.eventRoutes()
+	s.mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
+		writeProblem(w, problemOf(fault.New(fault.NotFound, "there is no route %s %s; %s.json lists them", r.Method, r.URL.Path, config.OpenAPIPath)))
+	})
+	s.mux.HandleFunc("/", s.serveBoard)
+	return s.guard(s.mux)
+}
+
+// OpenAPI is the API's description, from which the board's types are generated.
+func OpenAPI() ([]byte, error) {
+	var s Server
+	s.Handler()
+	document, err := json.MarshalIndent(s.api.OpenAPI(), "", "  ")
+	return append(document, '\n'), err
+}
+
+// op describes a route: "GET /agents", who may call it, and what it does.
+type op struct {
+	method, path string
+	access       access
+	id, summary  string
+}
+
+func (o op) operation() huma.Operation {
+	return huma.Operation{Method: o.method, Path: wire.Prefix + o.path, OperationID: o.id, Summary: o.summary}
+}
+
+type (
+	none        struct{}
+	body[T any] struct{ Body T }
+	// Named is the input of a route about one agent. It is exported because huma reads only such embedded types.
+	Named struct {
+		Name string `path:"name"`
+	}
+)
+
+func (n Named) agentName() string { return n.Name }
+
+func register[In, Out any](s *Server, o op, handle func(context.Context, *In) (*Out, error)) {
+	huma.Register(s.api, o.operation(), func(ctx context.Context, in *In) (*Out, error) {
+		var about string
+		if named, ok := any(in).(interface{ agentName() string }); ok {
+			about = named.agentName()
+		}
+		if err := s.authorise(ctx, o.access, about); err != nil {
+			return nil, problemOf(err)
+		}
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, problemOf(err)
+		}
+		return out, nil
+	})
+}
+
+// answer adds a route that answers with JSON.
+func answer[In, Out any](s *Server, o op, handle func(context.Context, *In) (Out, error)) {
+	register(s, o, func(ctx context.Context, in *In) (*body[Out], error) {
+		out, err := handle(ctx, in)
+		return &body[Out]{out}, err
+	})
+}
+
+// act adds a route that answers with no content.
+func act[In any](s *Server, o op, handle func(context.Context, *In) error) {
+	register(s, o, func(ctx context.Context, in *In) (*none, error) { return nil, handle(ctx, in) })
+}

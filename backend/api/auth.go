@@ -1,0 +1,111 @@
+package api
+
+import (
+	"context"
+	"crypto/subtle"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+
+	"belay/backend/event"
+	"belay/backend/fault"
+)
+
+// access is who may call a route, besides the owner.
+type access int
+
+const (
+	ownerOnly access = iota
+	ownAgent         // the agent that the route is about, or the one that started it
+	anyAgent
+)
+
+const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+	"frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+
+// guard lets through only requests that are meant for this daemon and say who sent them.
+func (s *Server) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for name, value := range map[string]string{
+			"Content-Security-Policy": contentPolicy, "X-Content-Type-Options": "nosniff",
+			"Referrer-Policy": "same-origin", "Cache-Control": "no-store",
+		} {
+			w.Header().Set(name, value)
+		}
+		if err := checkAddress(r); err != nil {
+			writeProblem(w, problemOf(err))
+			return
+		}
+		if r.URL.Path == signInPath {
+			s.signIn(w, r)
+			return
+		}
+		actor, err := s.identify(r)
+		switch {
+		case err != nil:
+			writeProblem(w, problemOf(err))
+		case actor == "" && r.Header.Get("Authorization") != "":
+			refuseStranger(w, r, "this token is not valid; `belay token` prints the owner's")
+		case actor == "" && strings.HasPrefix(r.URL.Path, "/api/"):
+			refuseStranger(w, r, "this request has no token; send the one that `belay token` prints, as `Authorization: Bearer TOKEN`")
+		case actor == "":
+			refuseStranger(w, r, "This browser is not signed in to Belay. Run `belay open`, or `belay open --print` for a link.")
+		default:
+			next.ServeHTTP(w, r.WithContext(event.WithActor(r.Context(), actor)))
+		}
+	})
+}
+
+// checkAddress stops a web page from reaching the daemon, by a name of its own that points here or by a plain request.
+func checkAddress(r *http.Request) error {
+	if host, _, _ := net.SplitHostPort(r.Host); !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, strings.ToLower(host)) {
+		return fault.New(fault.Refused, "the Host %q is not this daemon; use 127.0.0.1 or localhost", r.Host)
+	}
+	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
+		return fault.New(fault.Refused, "the Origin %q is not the board's own", origin)
+	}
+	return nil
+}
+
+// identify names the actor behind a request, or nobody.
+func (s *Server) identify(r *http.Request) (string, error) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") {
+		if cookie, err := r.Cookie(s.cookieName()); err == nil && s.verify(sessionPass, cookie.Value) {
+			return event.Owner, nil
+		}
+		return "", nil
+	}
+	if subtle.ConstantTimeCompare([]byte(token), []byte(s.OwnerToken)) == 1 {
+		return event.Owner, nil
+	}
+	name, found, err := s.Agents.ByToken(r.Context(), token)
+	if !found {
+		return "", err
+	}
+	return event.AgentActor(name), nil
+}
+
+func refuseStranger(w http.ResponseWriter, r *http.Request, why string) {
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		writeProblem(w, &problem{Status: http.StatusUnauthorized, Kind: "unauthenticated", Detail: why})
+	} else {
+		http.Error(w, why, http.StatusUnauthorized)
+	}
+}
+
+func (s *Server) authorise(ctx context.Context, needed access, about string) error {
+	caller := event.ActingAgent(ctx)
+	if event.Actor(ctx) == event.Owner || needed == anyAgent && caller != "" {
+		return nil
+	} else if needed != ownAgent || about == "" {
+		return fault.New(fault.Refused, "only the owner may do this; run the command outside the agent")
+	}
+	a, err := s.Agents.Get(ctx, about)
+	if err == nil && a.Name != caller && a.Parent != caller {
+		err = fault.New(fault.Refused, "an agent may do this only to itself and to the agents that it started")
+	}
+	return err
+}

@@ -1,0 +1,35 @@
+package api
+
+import (
+	"context"
+	"os"
+
+	"belay/backend/api/wire"
+	"belay/backend/config"
+	"belay/backend/version"
+)
+
+func (s *Server) daemonRoutes() {
+	answer(s, op{"GET", "/status", anyAgent, "getStatus", "Describe the daemon"},
+		func(context.Context, *none) (wire.Status, error) {
+			_, notDemo := os.Stat(s.Agents.Home.DemoMarker())
+			// A broken settings file gives the defaults here; the commands that need it say what is wrong.
+			settings, _ := s.Agents.Logins.Config.Load("", os.Environ())
+			return wire.Status{
+				Running: true, PID: new(os.Getpid()), URL: &s.URL, Version: version.Version, Home: string(s.Agents.Home),
+				Demo: notDemo == nil, Notifications: config.Notifications.In(settings),
+			}, nil
+		})
+	act(s, op{"POST", "/shutdown", ownerOnly, "shutDown", "Stop the daemon, and leave the agents running"},
+		func(context.Context, *none) error {
+			s.Shutdown()
+			return nil
+		})
+	answer(s, op{"POST", "/links", ownerOnly, "createLink", "Make a link that signs a browser in"},
+		func(_ context.Context, in *struct {
+			Agent string `query:"agent" doc:"The agent at which the board opens."`
+		},
+		) (wire.Link, error) {
+			return s.link(in.Agent), nil
+		})
+}

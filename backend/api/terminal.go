@@ -1,0 +1,83 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"strconv"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	"github.com/danielgtaylor/huma/v2"
+
+	"belay/backend/agent"
+	"belay/backend/api/wire"
+	"belay/backend/terminal"
+)
+
+const maxPaste = 4 << 20
+
+func (s *Server) terminalRoute() {
+	o := op{"GET", "/agents/{name}/terminal", ownerOnly, "openTerminal", "Watch and type in an agent's terminal, over a WebSocket"}
+	s.describe(o, "101", "application/json", reflect.TypeFor[wire.TerminalControl](),
+		&huma.Param{Name: "name", In: "path", Required: true, Schema: &huma.Schema{Type: "string"}},
+		&huma.Param{Name: "cols", In: "query", Schema: &huma.Schema{Type: "integer"}},
+		&huma.Param{Name: "rows", In: "query", Schema: &huma.Schema{Type: "integer"}})
+	s.stream(o, func(w http.ResponseWriter, r *http.Request) error {
+		a, err := s.Agents.GetLive(r.Context(), r.PathValue("name"))
+		if err != nil {
+			return err
+		}
+		cols, _ := strconv.Atoi(r.URL.Query().Get("cols")) // With no size, the one in force stays.
+		rows, _ := strconv.Atoi(r.URL.Query().Get("rows"))
+		viewer, err := terminal.Open(r.Context(), s.Agents.Holder(a).Address(), min(cols, agent.MaxCols), min(rows, agent.MaxRows))
+		if err != nil {
+			return err
+		}
+		defer viewer.Close()
+		if socket, err := websocket.Accept(w, r, nil); err == nil { // Accept answers its own errors.
+			socket.SetReadLimit(maxPaste)
+			go forwardKeys(r.Context(), socket, viewer)
+			forwardFrames(r.Context(), viewer, socket)
+			_ = socket.Close(websocket.StatusNormalClosure, "")
+		}
+		return nil
+	})
+}
+
+func forwardKeys(ctx context.Context, socket *websocket.Conn, viewer *terminal.Viewer) {
+	defer viewer.Close()
+	for {
+		kind, data, err := socket.Read(ctx)
+		var control wire.TerminalControl
+		switch {
+		case err != nil:
+		case kind == websocket.MessageBinary:
+			err = viewer.Type(data)
+		case json.Unmarshal(data, &control) == nil && control.Type == "resize" && control.Cols > 0 && control.Rows > 0:
+			err = viewer.Resize(min(control.Cols, agent.MaxCols), min(control.Rows, agent.MaxRows))
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func forwardFrames(ctx context.Context, viewer *terminal.Viewer, socket *websocket.Conn) {
+	for {
+		frame, err := viewer.Next()
+		if err == nil && frame.Cols > 0 {
+			err = wsjson.Write(ctx, socket, wire.TerminalControl{Type: "size", Cols: frame.Cols, Rows: frame.Rows})
+		}
+		if err == nil && len(frame.Data) > 0 {
+			err = socket.Write(ctx, websocket.MessageBinary, frame.Data)
+		}
+		if err == nil && frame.Exit != nil {
+			_ = wsjson.Write(ctx, socket, wire.TerminalControl{Type: "exit", Code: frame.Exit})
+		}
+		if err != nil || frame.Exit != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,168 @@
+// Package daemon wires the services together, and starts the one process that runs them.
+package daemon
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"belay/backend/agent"
+	"belay/backend/api"
+	"belay/backend/attention"
+	"belay/backend/config"
+	"belay/backend/event"
+	"belay/backend/files"
+	"belay/backend/handoff"
+	"belay/backend/home"
+	"belay/backend/login"
+	"belay/backend/shell"
+	"belay/backend/store"
+	"belay/backend/usage"
+	"belay/backend/version"
+	"belay/backend/watch"
+	"belay/frontend"
+)
+
+// ErrAlreadyRunning means that another daemon serves the state folder.
+var ErrAlreadyRunning = errors.New("a daemon is already running; `belay status` describes it")
+
+// Run serves a state folder until ctx ends or the owner stops it. It calls ready once requests are answered.
+func Run(ctx context.Context, dir home.Dir, ready func()) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	release, err := claim(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	source := config.Source{Home: dir, Clients: login.ClientNames()}
+	settings, err := source.Load("", os.Environ())
+	if err != nil {
+		return err
+	}
+	listener, err := listen(ctx, dir, config.Port.In(settings))
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	db, err := store.Open(ctx, dir.Database())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stop()
+	server, err := wire(ctx, source, db, func(serve func(context.Context)) { running.Go(func() { serve(ctx) }) })
+	if err != nil {
+		return err
+	}
+	server.URL, server.Shutdown = "http://"+listener.Addr().String(), stop
+	if server.OwnerToken, err = ownerToken(dir); err != nil {
+		return err
+	}
+	if err := files.Replace(dir.DaemonAddress(), []byte(server.URL)); err != nil {
+		return err
+	}
+	slog.InfoContext(ctx, "started", "url", server.URL, "version", version.Version, "pid", os.Getpid())
+	ready()
+	return serve(ctx, listener, server.Handler())
+}
+
+// wire makes the services, and spawns their loops.
+func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(func(context.Context))) (*api.Server, error) {
+	belay, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	watcher, err := watch.Start(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("watch files: %w", err)
+	}
+	events := event.New(db)
+	agents := &agent.Service{
+		Home: source.Home, Belay: belay, DB: db, Events: events, Attention: attention.List{DB: db, Events: events},
+		Logins: &login.Service{Config: source}, Usage: usage.New(db, events), Files: watcher, Shell: &shell.Login{},
+	}
+	handoffs := handoff.New(agents)
+	if err := agents.Resume(ctx, spawn); err != nil {
+		return nil, err
+	}
+	spawn(agents.Usage.Serve)
+	spawn(handoffs.Serve)
+	return &api.Server{Board: frontend.Files(), Agents: agents, Handoffs: handoffs}, nil
+}
+
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	_ = server.Shutdown(ctx) // What has not finished by then is cut off.
+	return server.Close()
+}
+
+// claim takes the lock that makes this the only daemon. A caller's probe holds it for an instant, hence the retries.
+func claim(ctx context.Context, dir home.Dir) (release func(), err error) {
+	if err := dir.Create(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	lock := flock.New(dir.DaemonLock())
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, ErrAlreadyRunning
+	} else if err != nil {
+		return nil, fmt.Errorf("lock the state folder: %w", err)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// listen takes the configured port. For 0 it prefers the last one, so that an open board finds the new daemon.
+func listen(ctx context.Context, dir home.Dir, port int64) (net.Listener, error) {
+	var sockets net.ListenConfig
+	last, _ := os.ReadFile(dir.DaemonAddress())
+	if err := os.RemoveAll(dir.DaemonAddress()); err != nil { // No token is to be sent there until it is ours.
+		return nil, err
+	}
+	if _, lastPort, ok := strings.Cut(string(last), "127.0.0.1:"); ok && port == 0 {
+		if listener, err := sockets.Listen(ctx, "tcp", "127.0.0.1:"+lastPort); err == nil {
+			return listener, nil
+		}
+	}
+	listener, err := sockets.Listen(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return nil, fmt.Errorf("port %d is taken or not allowed (%w); choose another with `belay config set port N` "+
+			"or BELAY_PORT, where 0 picks a free one", port, errors.Unwrap(err))
+	}
+	return listener, nil
+}
+
+func ownerToken(dir home.Dir) (string, error) {
+	stored, err := os.ReadFile(dir.OwnerToken())
+	if token := strings.TrimSpace(string(stored)); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return token, err
+	}
+	token := rand.Text() + rand.Text()
+	return token, files.Replace(dir.OwnerToken(), []byte(token+"\n"))
+}

@@ -1,0 +1,100 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"belay/backend/agent"
+	"belay/backend/client"
+	"belay/backend/files"
+	"belay/backend/git"
+	"belay/backend/handoff/bundle"
+	"belay/backend/login"
+	"belay/backend/screen"
+	"belay/backend/secret"
+	"belay/backend/store"
+)
+
+func scrubber(place login.Place) bundle.Scrub {
+	return func(text string) string { return secret.Scrub(text, place.Env) }
+}
+
+// collect adds the current leg's conversation to what that leg was handed.
+func (s *Service) collect(ctx context.Context, a agent.Agent, place login.Place, why request) (bundle.Contents, error) {
+	handed, _, err := store.One[store.JSON[bundle.Contents]](ctx, s.agents.DB,
+		`SELECT contents FROM handoffs WHERE agent = ? AND from_leg = ? AND step != ?`, a.Name, a.Leg-1, cancelled)
+	if err != nil {
+		return handed.V, err
+	}
+	var digest client.Digest
+	if reader, reads := a.Login.Client().(client.TranscriptReader); reads && a.Progress.Transcript != "" {
+		opened, _ := s.agents.Logins.Open(ctx, a.Login, place) // Its files can be read even if its program has gone.
+		if digest, err = reader.Digest(opened.Login, a.Progress.Conversation()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return handed.V, err
+		}
+	}
+	if len(digest.Prompts) == 0 && handed.V.Task == "" && a.Task != "" {
+		digest.Prompts = []string{a.Task} // With no transcript, its start is all that is known of the task.
+	}
+	contents := handed.V.After(digest, scrubber(place))
+	contents.From, contents.Reason = why.Origin.Title(), why.Reason
+	return contents, nil
+}
+
+func withMoment(ctx context.Context, contents bundle.Contents, a agent.Agent, place login.Place, last screen.Snapshot) bundle.Contents {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	folder := git.Folder{Dir: place.Dir, Env: place.Env}
+	var state bundle.Git
+	var err error
+	if state.Status, err = folder.Run(ctx, "status", "--short", "--branch", "--untracked-files=all"); err != nil {
+		state.Status = err.Error()
+	} else { // With no commit yet, these two fail and stay empty.
+		state.DiffStat, _ = folder.Run(ctx, "diff", "--stat", "--no-ext-diff", "HEAD", "--")
+		state.Log, _ = folder.Run(ctx, "log", "-8", "--format=%h %s", "--no-show-signature")
+	}
+	draft := ""
+	if reader, reads := a.Login.Client().(client.Terminal); reads && a.Progress.Ready {
+		draft = reader.ReadScreen(last).Draft
+	}
+	return contents.WithMoment(state, draft, scrubber(place))
+}
+
+const bundleFolder = ".belay/handoff"
+
+func bundlePath(name string) string { return path.Join(bundleFolder, name+".md") }
+
+// saveBundle puts the bundle in the agent's folder, where a client may read without asking. A folder that cannot
+// be written, or whose .belay leads elsewhere, gets none, and the state folder has it instead.
+func (s *Service) saveBundle(a agent.Agent, text string) (string, error) {
+	if root, err := os.OpenRoot(a.Dir); err == nil {
+		defer root.Close()
+		if root.MkdirAll(bundleFolder, 0o750) == nil && // A .gitignore that ignores itself leaves git nothing to see.
+			cmp.Or(replaceIn(root, bundleFolder+"/.gitignore", "*\n"), replaceIn(root, bundlePath(a.Name), text)) == nil {
+			return bundlePath(a.Name), nil
+		}
+	}
+	elsewhere := filepath.Join(s.agents.Home.Agent(a.ID), "bundle.md")
+	return elsewhere, files.Replace(elsewhere, []byte(text))
+}
+
+// replaceIn never writes through a link that a repository has put at the name.
+func replaceIn(root *os.Root, name, text string) error {
+	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return root.WriteFile(name, []byte(text), 0o600)
+}
+
+func removeBundle(dir, name string) {
+	if root, err := os.OpenRoot(dir); err == nil {
+		defer root.Close()
+		_ = root.Remove(bundlePath(name)) // Most agents have none.
+	}
+}

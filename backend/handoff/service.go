@@ -1,0 +1,135 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"belay/backend/agent"
+	"belay/backend/api/wire"
+	"belay/backend/loop"
+	"belay/backend/store"
+)
+
+// Service makes the hand-offs.
+type Service struct {
+	agents *agent.Service
+	loop   loop.Loop
+
+	// turn is held while an agent is moved, so that agents move one at a time.
+	turn sync.Mutex
+	// stuck holds, by agent id, the stop for which no successor was found. It is forgotten when a login resets.
+	stuck sync.Map
+}
+
+// New makes the service. Hand-offs advance only while Serve runs.
+func New(agents *agent.Service) *Service { return &Service{agents: agents, loop: loop.New()} }
+
+// Reconsider looks again for a successor of each agent that is waiting, since a login may have become usable.
+func (s *Service) Reconsider() {
+	s.stuck.Clear()
+	s.loop.Poke()
+}
+
+// Serve acts on walls and advances hand-offs, until ctx ends.
+func (s *Service) Serve(ctx context.Context) {
+	after, err := s.agents.Events.Latest(ctx)
+	if err != nil {
+		slog.ErrorContext(ctx, "read the event log", "error", err)
+	}
+	var follower sync.WaitGroup
+	defer follower.Wait()
+	follower.Go(func() {
+		loop.New().Run(ctx, "hand-off events", func(ctx context.Context) (time.Time, error) {
+			return time.Time{}, s.agents.Events.Follow(ctx, after, func(e wire.Event) error {
+				after = e.ID
+				s.notice(e)
+				return nil
+			})
+		})
+	})
+	s.loop.Run(ctx, "hand-off", s.step)
+}
+
+func (s *Service) notice(e wire.Event) {
+	switch topic, _, _ := strings.Cut(e.Type, "."); {
+	case e.Type == "usage.reset":
+		s.Reconsider()
+	case e.Type == "agent.removed":
+		dir, _ := e.Data["dir"].(string)
+		removeBundle(dir, wire.Or(e.Agent, ""))
+	case topic == "agent" || topic == "leg" || topic == "handoff":
+		s.loop.Poke()
+	}
+}
+
+func (s *Service) step(ctx context.Context) (next time.Time, err error) {
+	agents, err := s.agents.Live(ctx)
+	for _, a := range agents {
+		if a.Login != "" {
+			due, failure := s.reconcile(ctx, a.Name)
+			if failure != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", a.Name, failure))
+			}
+			next = loop.Earliest(next, due)
+		}
+	}
+	return next, errors.Join(err, s.closeOrphans(ctx))
+}
+
+// reconcile takes one agent one step on. The step's own event brings the next.
+func (s *Service) reconcile(ctx context.Context, name string) (next time.Time, err error) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	a, err := s.agents.Get(ctx, name)
+	if err != nil || !a.Live() {
+		return next, err
+	}
+	h, err := latest(ctx, s.agents.DB, name)
+	if err != nil {
+		return next, err
+	}
+	switch h.Step {
+	case pending:
+		return next, s.beginAsked(ctx, a, h)
+	case ending:
+		return next, s.endLeg(ctx, a, h)
+	case starting:
+		return next, s.startLeg(ctx, a, h)
+	case confirming:
+		return s.confirm(ctx, a, h)
+	case failed:
+		if a.Progress.Turns > 0 && a.Progress.Exit == nil { // The person answered the dialog.
+			return next, s.succeed(ctx, a, h, false)
+		}
+	case done, cancelled:
+	}
+	return next, s.watchForStop(ctx, a, h)
+}
+
+// closeOrphans finishes the hand-offs of agents that ended meanwhile.
+func (s *Service) closeOrphans(ctx context.Context) error {
+	orphans, err := store.All[handoff](ctx, s.agents.DB, `SELECT * FROM handoffs WHERE step NOT IN ('done', 'failed', 'cancelled')`)
+	for _, h := range orphans {
+		if a, getErr := s.agents.Get(ctx, h.Agent); getErr != nil || a.Live() {
+			continue
+		}
+		end := failed
+		if h.Error = "the agent ended first"; h.Step == pending {
+			end = cancelled
+		}
+		err = errors.Join(err, s.write(ctx, func(tx *store.Tx) error {
+			s.move(ctx, tx, &h, end, "The hand-off stopped: "+h.Error)
+			return nil
+		}))
+	}
+	return err
+}
+
+func (s *Service) write(ctx context.Context, change func(*store.Tx) error) error {
+	return s.agents.DB.Write(ctx, change)
+}

@@ -1,0 +1,103 @@
+package usage
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"belay/backend/client"
+	"belay/backend/event"
+	"belay/backend/login"
+	"belay/backend/plain"
+	"belay/backend/store"
+)
+
+// Wall closes a login, or one of its models, until an instant.
+type Wall struct {
+	Login         login.ID
+	Model, Reason string
+	Since         store.Time
+	// ResetsAt is zero when the client named no time. Until is then a guess at when to try again.
+	ResetsAt store.Time `db:"resets_at"`
+	Until    store.Time
+	Strikes  int
+	Lifted   bool
+}
+
+// Back says when the wall ends, to follow a login's name: "is back at 15:04".
+func (w Wall) Back(now time.Time) string {
+	if w.ResetsAt.IsZero() {
+		return "named no reset, and is tried again at " + plain.Moment(w.Until.Time, now)
+	}
+	return "is back at " + plain.Moment(w.ResetsAt.Time, now)
+}
+
+// retryAt is when a wall may be taken for gone. With no stated reset ahead, each wall in a row waits twice as long.
+func retryAt(resetsAt, since time.Time, strikes int) time.Time {
+	first := 15 * time.Minute
+	if resetsAt.After(since) {
+		return resetsAt
+	} else if !resetsAt.IsZero() {
+		first = 30 * time.Second // The reset is due: clocks differ, and printed times drop their seconds.
+	}
+	return since.Add(min(first<<min(strikes, 10), 2*time.Hour))
+}
+
+// RecordWall keeps a wall that an agent met at an instant.
+func (s *Service) RecordWall(ctx context.Context, tx *store.Tx, id login.ID, failure client.Failure, at time.Time) (Wall, error) {
+	before, known, err := store.One[Wall](ctx, tx, `SELECT * FROM walls WHERE login = ? AND model = ?`, id, failure.Model)
+	if err != nil || before.Since.After(at) {
+		return before, err
+	}
+	wall := Wall{
+		Login: id, Model: failure.Model, Reason: plain.Line(failure.Text, 300),
+		Since: store.At(at), ResetsAt: store.At(failure.ResetsAt), Strikes: before.Strikes,
+	}
+	if known && before.Lifted && !failure.ResetsAt.After(at) {
+		wall.Strikes++
+	}
+	wall.Until = store.At(retryAt(failure.ResetsAt, at, wall.Strikes))
+	tx.Save(ctx, `INSERT OR REPLACE INTO walls VALUES (:login, :model, :reason, :since, :resets_at, :until, :strikes, :lifted)`, wall)
+	s.events.Append(ctx, tx, event.Entry{
+		Type: "usage.walled", Text: id.Title() + " is walled and " + wall.Back(time.Now()),
+		Data: event.Data{"login": id, "model": wall.Model, "resets_at": wall.ResetsAt.OrNil()},
+	})
+	tx.AfterCommit(s.resets.Poke)
+	return wall, nil
+}
+
+// RecordReply clears the walls that a later answer from a model disproves.
+func (s *Service) RecordReply(ctx context.Context, tx *store.Tx, id login.ID, model string, at time.Time) error {
+	gone, err := store.All[Wall](ctx, tx, `DELETE FROM walls WHERE login = ? AND since < ? AND instr(?, lower(model)) > 0 RETURNING *`,
+		id, store.At(at), strings.ToLower(model))
+	for _, wall := range gone {
+		if !wall.Lifted {
+			s.announceReset(ctx, tx, wall, " answered, so its wall is gone")
+		}
+	}
+	return err
+}
+
+func (s *Service) announceReset(ctx context.Context, tx *store.Tx, wall Wall, how string) {
+	s.events.Append(ctx, tx, event.Entry{
+		Type: "usage.reset", Text: wall.Login.Title() + how, Data: event.Data{"login": wall.Login, "model": wall.Model},
+	})
+}
+
+// Serve lifts each wall when its time comes, until ctx ends.
+func (s *Service) Serve(ctx context.Context) {
+	s.resets.Run(ctx, "usage", func(ctx context.Context) (time.Time, error) {
+		err := s.db.Write(ctx, func(tx *store.Tx) error {
+			due, err := store.All[Wall](ctx, tx, `UPDATE walls SET lifted = 1 WHERE NOT lifted AND until <= ? RETURNING *`, store.Now())
+			for _, wall := range due {
+				s.announceReset(ctx, tx, wall, " can be used again")
+			}
+			return err
+		})
+		if err != nil {
+			return time.Time{}, err
+		}
+		next, _, err := store.One[store.Time](ctx, s.db, `SELECT min(until) FROM walls WHERE NOT lifted`)
+		return next.Time, err
+	})
+}
