@@ -83,14 +83,8 @@ func (s *Service) check(ctx context.Context, request wire.NewAgent) (a Agent, pl
 		a.Task = summary(strings.Join(request.Args, " "), place.Env)
 		return a, place, nil
 	}
-	named := cmp.Or(request.Login, request.Client)
-	if request.Client != "" && !strings.Contains(named, ":") && !strings.EqualFold(named, request.Client) {
-		named = request.Client + ":" + named
-	}
-	if a.Login, err = s.Logins.Find(ctx, named); err != nil {
+	if a.Login, err = s.Logins.FindOf(ctx, request.Client, request.Login); err != nil {
 		return a, place, err
-	} else if request.Client != "" && !strings.EqualFold(a.Login.ClientName(), request.Client) {
-		return a, place, fault.New(fault.Usage, "%s is not a login of %s", a.Login, request.Client)
 	}
 	for _, entry := range request.Order {
 		id, err := s.Logins.Find(ctx, entry)

@@ -61,3 +61,9 @@ func (d Dir) DemoMarker() string { return d.File("demo") }
 
 // Agent is the folder for one agent's journal, token and legs.
 func (d Dir) Agent(id string) string { return d.File("agents", id) }
+
+// Used reports whether a daemon has ever served the folder.
+func (d Dir) Used() bool {
+	_, err := os.Stat(d.Database())
+	return err == nil
+}

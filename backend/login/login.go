@@ -66,6 +66,19 @@ func (s *Service) Find(ctx context.Context, text string) (ID, error) {
 	return id, err
 }
 
+// FindOf finds a login of a client, which may be named without its client, or not at all. Either may be "".
+func (s *Service) FindOf(ctx context.Context, clientName, text string) (ID, error) {
+	text = cmp.Or(text, clientName)
+	if clientName != "" && !strings.Contains(text, ":") && !strings.EqualFold(text, clientName) {
+		text = clientName + ":" + text
+	}
+	id, err := s.Find(ctx, text)
+	if err == nil && clientName != "" && !strings.EqualFold(id.ClientName(), clientName) {
+		err = fault.New(fault.Usage, "%s is not a login of %s", id, clientName)
+	}
+	return id, err
+}
+
 // Open finds a login's program and environment.
 func (s *Service) Open(ctx context.Context, id ID, place Place) (Opened, error) {
 	if _, err := s.Find(ctx, string(id)); err != nil {

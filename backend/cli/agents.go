@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"belay/backend/api/wire"
+	"belay/backend/plain"
+)
+
+func (a *app) lsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "ls", Short: "List the agents", Args: takes(0, 0),
+		RunE: a.withDaemon(func(ctx context.Context, _ []string) error {
+			agents, err := a.api().Agents(ctx)
+			if err != nil {
+				return err
+			}
+			return list(a, agents, "No agents yet. Run `belay claude` or `belay codex` in a project.",
+				"NAME LOGIN STATE FOR FOLDER BRANCH NOTE", func(agent wire.Agent) []string {
+					return []string{
+						agent.Name, wire.Or(agent.Login, ""), agent.State, ago(agent.StateSince), shortPath(agent.Dir),
+						wire.Or(agent.Branch, ""), plain.Line(wire.Or(agent.Detail, wire.Or(agent.Task, "")), 60),
+					}
+				})
+		}),
+	}
+}
+
+func (a *app) screenCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "screen AGENT", Short: "Print an agent's screen as text", Args: takes(1, 1),
+		RunE: a.withDaemon(func(ctx context.Context, args []string) error {
+			screen, err := a.api().Screen(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.report(screen, func() { say("%s", strings.TrimRight(screen.Text, "\n")) })
+		}),
+	}
+}
+
+func (a *app) typeCommand() *cobra.Command {
+	var enter bool
+	cmd := &cobra.Command{
+		Use: "type AGENT [TEXT]", Short: "Type into an agent's terminal, whatever it shows", Args: takes(1, 2),
+		RunE: a.withDaemon(func(ctx context.Context, args []string) error {
+			keys := wire.Keys{Text: append(args, "")[1], Enter: enter}
+			if err := a.api().Type(ctx, args[0], keys); err != nil {
+				return err
+			}
+			return a.report(map[string]any{"agent": args[0], "bytes": len(keys.Text), "enter": enter}, func() {})
+		}),
+	}
+	cmd.Flags().BoolVar(&enter, "enter", false, "press Enter afterwards")
+	return cmd
+}
+
+func (a *app) endCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "end AGENT", Short: "End an agent and every process that it started", Args: takes(1, 1),
+		RunE: a.withDaemon(func(ctx context.Context, args []string) error {
+			ended, err := a.api().EndAgent(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.report(ended, func() { say("%s has ended.", ended.Name) })
+		}),
+	}
+}
+
+func (a *app) rmCommand() *cobra.Command {
+	var everyEnded bool
+	cmd := &cobra.Command{
+		Use: "rm AGENT...", Short: "Forget agents that have ended; their folders stay",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if everyEnded {
+				return takes(0, 0)(cmd, args)
+			}
+			return takes(1, -1)(cmd, args)
+		},
+		RunE: a.withDaemon(func(ctx context.Context, names []string) error {
+			agents, err := a.api().Agents(ctx)
+			for _, each := range agents {
+				if everyEnded && each.State == "ended" {
+					names = append(names, each.Name)
+				}
+			}
+			removed := []string{}
+			for _, name := range names {
+				failure := a.api().RemoveAgent(ctx, name)
+				if err = errors.Join(err, failure); failure == nil {
+					removed = append(removed, name)
+				}
+			}
+			return errors.Join(err, a.report(removed, func() {
+				for _, name := range removed {
+					say("Removed %s.", name)
+				}
+			}))
+		}),
+	}
+	cmd.Flags().BoolVar(&everyEnded, "ended", false, "forget every agent that has ended")
+	return cmd
+}

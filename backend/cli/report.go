@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"belay/backend/daemon"
+	"belay/backend/environ"
+	"belay/backend/shell"
+	"belay/backend/terminal"
+)
+
+// reporters are run by clients. Whatever goes wrong in Belay they exit 0, since other codes block the client.
+var reporters = map[string]func(){
+	"hook":       func() { toHolder(terminal.Hook) },
+	"statusline": statusLine,
+}
+
+func toHolder(kind terminal.Kind) []byte {
+	defer func() { _ = recover() }()
+	payload, _ := io.ReadAll(io.LimitReader(os.Stdin, 64<<20))
+	if address := os.Getenv(environ.HolderVar); address != "" {
+		_ = terminal.Report(address, os.Getenv(environ.LegVar), kind, payload)
+	}
+	return payload
+}
+
+// statusLine reports, and then lets the user's own command draw the line.
+func statusLine() {
+	payload := toHolder(terminal.StatusLine)
+	if own := os.Getenv(environ.StatusLineVar); own != "" {
+		cmd := shell.Command(context.Background(), own)
+		cmd.Env = environ.Env(os.Environ()).Without(environ.StatusLineVar) // Their command may itself be this one.
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(payload), os.Stdout, os.Stderr
+		_ = cmd.Run()
+	}
+}
+
+// internalCommands are the processes that Belay starts for itself.
+func (a *app) internalCommands() []*cobra.Command {
+	return []*cobra.Command{
+		{Use: "holder", Hidden: true, RunE: a.run(func(context.Context, []string) error { return terminal.RunHolder() })},
+		{Use: daemon.Command, Hidden: true, RunE: a.run(func(ctx context.Context, _ []string) error {
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // Whoever started it may go before it reports.
+			ctx, stop := untilInterrupted(ctx)
+			defer stop()
+			return daemon.RunDetached(ctx, a.api())
+		})},
+	}
+}
+
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}

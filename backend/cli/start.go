@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"belay/backend/agent"
+	"belay/backend/api/wire"
+	"belay/backend/client"
+	"belay/backend/client/clients"
+	"belay/backend/daemon"
+	"belay/backend/fault"
+	"belay/backend/login"
+	"belay/backend/proc"
+	"belay/backend/terminal"
+)
+
+// launch is an agent as the command line asks for it.
+type launch struct {
+	wire.NewAgent
+	detach bool
+	size   string
+}
+
+func (l *launch) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&l.Name, "name", "", "the agent's name (default: from the folder's)")
+	flags.BoolVar(&l.detach, "detach", false, "start it in the background")
+	flags.StringVar(&l.size, "size", "", "the terminal's size until a viewer sets it, as 120x40")
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var l launch
+	cmd := &cobra.Command{
+		Use: "run -- PROGRAM [ARGS]", Short: "Run any program in a supervised terminal", Args: takes(1, -1),
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			l.Args = args
+			return a.start(ctx, l)
+		}),
+	}
+	cmd.Flags().SetInterspersed(false)
+	l.addFlags(cmd.Flags())
+	return cmd
+}
+
+func (a *app) clientCommands() (commands []*cobra.Command) {
+	for _, each := range clients.All() {
+		if runs, ok := each.(client.Terminal); ok {
+			commands = append(commands, a.clientCommand(runs))
+		}
+	}
+	return commands
+}
+
+func (a *app) clientCommand(c client.Terminal) *cobra.Command {
+	l := launch{NewAgent: wire.NewAgent{Client: c.Name()}}
+	cmd := &cobra.Command{
+		Use: c.Name() + " [flags] [-- ARGS]", Short: "Run " + c.Title() + " here", DisableFlagParsing: true,
+		Long: fmt.Sprintf("Runs %s in this terminal, supervised. Flags that Belay does not know, and all after --, go to it.\n"+
+			"%s detaches and leaves it running.", c.Title(), terminal.DetachKey),
+	}
+	l.addFlags(cmd.Flags())
+	cmd.Flags().StringVar(&l.Login, "login", "", "the login to start on")
+	cmd.Flags().StringSliceVar(&l.Order, "order", nil, "the logins to hand off to, best first")
+	cmd.Flags().Bool("no-worktree", false, "work in this folder itself")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		cmd.Flags().AddFlagSet(cmd.InheritedFlags())
+		own, rest := splitFlags(cmd.Flags(), args)
+		if err := cmd.Flags().Parse(own); err != nil {
+			return err
+		} else if help, _ := cmd.Flags().GetBool("help"); help {
+			return cmd.Help()
+		}
+		return a.run(func(ctx context.Context, _ []string) error {
+			if l.Args = rest; !l.detach && !c.Interactive(rest) {
+				return a.runBare(ctx, c, l)
+			}
+			return a.start(ctx, l)
+		})(cmd, nil)
+	}
+	return cmd
+}
+
+// splitFlags takes Belay's own long flags out of a client's command line.
+func splitFlags(flags *pflag.FlagSet, args []string) (own, rest []string) {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return own, append(rest, args[i+1:]...)
+		}
+		name, _, hasValue := strings.Cut(strings.TrimPrefix(args[i], "--"), "=")
+		flag := flags.Lookup(name)
+		if flag == nil || !strings.HasPrefix(args[i], "--") {
+			rest = append(rest, args[i])
+			continue
+		}
+		own = append(own, args[i])
+		if flag.NoOptDefVal == "" && !hasValue && i+1 < len(args) {
+			i++
+			own = append(own, args[i])
+		}
+	}
+	return own, rest
+}
+
+// runBare gives way to a client that opens no prompt, as for --version, so that its pipes and exit code are its own.
+func (a *app) runBare(ctx context.Context, c client.Terminal, l launch) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	logins := login.Service{Config: a.settings()}
+	place, err := logins.PlaceOf(dir, os.Environ())
+	if err != nil {
+		return err
+	}
+	id, err := logins.FindOf(ctx, c.Name(), l.Login)
+	if err != nil {
+		return err
+	}
+	opened, err := logins.Open(ctx, id, place)
+	if err != nil {
+		return err
+	}
+	code, err := proc.Become(opened.Program, l.Args, opened.Env)
+	if err != nil {
+		return err
+	}
+	return exitCode(code)
+}
+
+func parseSize(text string) (cols, rows int, err error) {
+	if _, err := fmt.Sscanf(strings.ToLower(text)+"\n", "%dx%d\n", &cols, &rows); err != nil ||
+		cols < 2 || rows < 2 || cols > agent.MaxCols || rows > agent.MaxRows {
+		return 0, 0, fault.New(fault.Usage, "--size must be like 120x40, from 2x2 to %dx%d, not %q", agent.MaxCols, agent.MaxRows, text)
+	}
+	return cols, rows, nil
+}
+
+func (a *app) start(ctx context.Context, l launch) (err error) {
+	if l.size != "" {
+		l.Cols, l.Rows, err = parseSize(l.size)
+	} else if cols, rows, notTerminal := term.GetSize(os.Stdout.Fd()); notTerminal == nil && !l.detach {
+		l.Cols, l.Rows = min(cols, agent.MaxCols), min(rows, agent.MaxRows)
+	}
+	if err != nil {
+		return err
+	}
+	if l.Dir, err = os.Getwd(); err != nil {
+		return err
+	}
+	l.Env, l.AwaitViewer = os.Environ(), !l.detach
+	if err := daemon.Ensure(ctx, a.api()); err != nil {
+		return err
+	}
+	started, err := a.api().StartAgent(ctx, l.NewAgent)
+	if err != nil {
+		return err
+	}
+	if started.Warning != nil {
+		note("%s", *started.Warning)
+	}
+	if l.Client != "" {
+		_ = a.startTray() // A missing tray is no reason to disturb the start; `belay` by itself says what is wrong.
+	}
+	if l.detach {
+		return a.report(started, func() { say("Started %s. `belay attach %[1]s` shows it.", started.Name) })
+	} else if a.json {
+		if err := a.report(started, nil); err != nil {
+			return err
+		}
+	}
+	return a.attach(ctx, started.Name)
+}
+
+func (a *app) attachCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "attach AGENT", Short: "Bring an agent's terminal here; " + terminal.DetachKey + " detaches", Args: takes(1, 1),
+		RunE: a.withDaemon(func(ctx context.Context, args []string) error { return a.attach(ctx, args[0]) }),
+	}
+}
+
+func (a *app) attach(ctx context.Context, name string) error {
+	holder, err := a.api().Holder(ctx, name)
+	if err != nil {
+		return err
+	}
+	code, err := terminal.Attach(holder.Address)
+	if errors.Is(err, terminal.ErrDetached) {
+		note("detached; `belay attach %s` brings it back", name)
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return exitCode(code)
+}
