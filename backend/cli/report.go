@@ -45,7 +45,10 @@ func statusLine() {
 // internalCommands are the processes that Belay starts for itself.
 func (a *app) internalCommands() []*cobra.Command {
 	return []*cobra.Command{
-		{Use: "holder", Hidden: true, RunE: a.run(func(context.Context, []string) error { return terminal.RunHolder() })},
+		{Use: "holder", Hidden: true, RunE: func(*cobra.Command, []string) error {
+			a.started = true
+			return terminal.RunHolder()
+		}},
 		{Use: daemon.Command, Hidden: true, RunE: a.run(func(ctx context.Context, _ []string) error {
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // Whoever started it may go before it reports.
 			ctx, stop := untilInterrupted(ctx)
