@@ -17,7 +17,8 @@ type Prompt struct {
 	Reason Reason
 	// Working is true during a turn, also when a draft has been typed meanwhile.
 	Working bool
-	// Draft is the unsent text in the box.
+	// Draft is the unsent text in the box, as far as it shows: "…" stands for rows scrolled off the top, and the
+	// client's own label for a long paste.
 	Draft string
 	// Question is one line on what a dialog asks, where that can be told.
 	Question string

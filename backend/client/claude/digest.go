@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -63,7 +62,10 @@ func (d *digester) read(line []byte) {
 }
 
 func (d *digester) queue(operation, text string) {
-	d.notification(text)
+	// On its way out Claude Code queues word that it killed each job. Those were still in flight.
+	if element(text, "status") != "killed" {
+		d.notification(text)
+	}
 	if words := ownWords(text); operation == "enqueue" {
 		d.queued.Put(words, words)
 	} else {
@@ -112,7 +114,7 @@ func (d *digester) assistant(message gjson.Result) {
 		return
 	}
 	content := message.Get("content")
-	d.Say("assistant", textOf(content))
+	d.Reply(textOf(content))
 	for _, call := range content.Get(`#(type=="tool_use")#`).Array() {
 		id, tool, input := call.Get("id").Str, call.Get("name").Str, call.Get("input")
 		d.calls.Put(id, call)
@@ -121,10 +123,11 @@ func (d *digester) assistant(message gjson.Result) {
 		case "Agent", "Task":
 			d.Subagents.Put(id, digest.Line(input.Get("description").Str+": "+input.Get("prompt").Str))
 		case "TodoWrite":
-			d.Todos.Clear()
-			for i, todo := range input.Get("todos").Array() {
-				d.Todos.Put(strconv.Itoa(i), client.Todo{Text: digest.Line(todo.Get("content").Str), Status: todo.Get("status").Str})
+			var todos []client.Todo
+			for _, todo := range input.Get("todos").Array() {
+				todos = append(todos, client.Todo{Text: todo.Get("content").Str, Status: todo.Get("status").Str})
 			}
+			d.SetTodos(todos)
 		}
 	}
 }
@@ -133,11 +136,12 @@ func (d *digester) result(block, detail gjson.Result) {
 	id := block.Get("tool_use_id").Str
 	call, _ := d.calls.Take(id)
 	line, _ := d.Tools.Take(id)
+	if block.Get("is_error").Bool() {
+		d.SubagentFailed(id)
+		return
+	}
 	if subagent, ok := d.Subagents.Take(id); ok && detail.Get("isAsync").Bool() {
 		d.Subagents.Put(detail.Get("agentId").Str, subagent)
-	}
-	if block.Get("is_error").Bool() {
-		return
 	}
 	input := call.Get("input")
 	if job := detail.Get("backgroundTaskId").Str; job != "" {
@@ -180,6 +184,9 @@ func (d *digester) notification(text string) {
 		if status := element(notice, "status"); status != "" && status != "running" {
 			for _, rest := range strings.Split(notice, "<task-id>")[1:] {
 				id, _, _ := strings.Cut(rest, "<")
+				if status == "failed" {
+					d.SubagentFailed(id)
+				}
 				d.ended(id)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/client/internal/errtext"
 )
 
 // synthetic is the model of the assistant records that Claude Code writes itself.
@@ -50,6 +51,9 @@ func userFacts(record gjson.Result) []client.Fact {
 	case record.Get("promptSource").Str == "queued":
 		// Its hook ran when it was queued, before the last turn ended.
 		return []client.Fact{client.TurnStarted{Prompt: ownWords(text)}}
+	case record.Get("turnOrigin").Exists() && !record.Get("origin").Exists():
+		// No hook runs when the output of a shell command or of /plan starts a turn.
+		return []client.Fact{client.TurnStarted{}}
 	}
 	return nil
 }
@@ -59,7 +63,7 @@ func (c Client) failure(record gjson.Result, at time.Time) client.Failure {
 	failure := c.ClassifyError(textOf(record.Get("message.content")), at)
 	switch kind := record.Get("error").Str; {
 	case record.Get("apiError").Str == "usage_limit_reached":
-		failure.Class = client.ClassWall
+		failure.Class, failure.ResetsAt = client.ClassWall, errtext.ResetTime(failure.Text, at)
 	case kind == "server_error":
 		return client.Failure{Class: client.ClassTransient, Text: failure.Text}
 	case kind == "authentication_failed":
@@ -69,9 +73,6 @@ func (c Client) failure(record gjson.Result, at time.Time) client.Failure {
 	}
 	if failure.Class != client.ClassWall {
 		return failure
-	}
-	if at.IsZero() {
-		failure.ResetsAt = time.Time{} // "9pm" of an unknown day
 	}
 	if stated := instant(record.Get("quotaLimits.resetsAt")); !stated.IsZero() {
 		failure.ResetsAt = stated

@@ -60,10 +60,13 @@ func isRule(s screen.Snapshot, y int) bool {
 // working needs several signs: a draft or a narrow window hides the footer's, and streamed text the spinner.
 func working(box promptbox.Box) bool {
 	s := box.Screen
+	subagents := false
 	for y := box.Bottom + 2; y < s.Rows; y++ {
-		if row := s.Row(y); strings.Contains(row, " · esc to interrupt") || strings.HasPrefix(row, "  esc to interrupt") {
+		row := s.Row(y)
+		if strings.Contains(row, " · esc to inter") || strings.HasPrefix(row, "  esc to interrupt") {
 			return true
 		}
+		subagents = subagents || strings.HasPrefix(strings.TrimLeft(row, " ●⏺◯"), "main") && strings.ContainsAny(row, "●⏺◯")
 	}
 	y := box.Top - 2
 	for y > 0 && s.Cell(0, y).Content == " " {
@@ -74,7 +77,7 @@ func working(box promptbox.Box) bool {
 	}
 	// The title also turns while only a subagent works, and then the glyph is not greyed.
 	glyph := s.Cell(0, box.Top)
-	return strings.IndexAny(s.Title, "◐◑◒◓") == 0 && (glyph.Fg != "" || glyph.Dim)
+	return strings.IndexAny(s.Title, "◐◑◒◓") == 0 && (!subagents || glyph.Fg != "" || glyph.Dim)
 }
 
 func readDialog(s screen.Snapshot) client.Prompt {

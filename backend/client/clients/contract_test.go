@@ -19,3 +19,20 @@ type supervised interface {
 func both() map[string]supervised {
 	return map[string]supervised{"claude": claude.Client{}, "codex": codex.Client{}}
 }
+
+// all picks the facts of one kind.
+func all[F client.Fact](facts []client.Fact) (found []F) {
+	for _, fact := range facts {
+		if match, ok := fact.(F); ok {
+			found = append(found, match)
+		}
+	}
+	return found
+}
+
+func last[F client.Fact](facts []client.Fact) (fact F, ok bool) {
+	if found := all[F](facts); len(found) > 0 {
+		return found[len(found)-1], true
+	}
+	return fact, false
+}

@@ -26,13 +26,15 @@ type config struct {
 	} `toml:"projects"`
 }
 
-func configFile(login client.Login) string {
+func homeDir(login client.Login) string {
 	home := cmp.Or(login.Env.Get("CODEX_HOME"), filepath.Join(login.Env.UserHome(), ".codex"))
 	if !filepath.IsAbs(home) {
 		home = filepath.Join(login.Dir, home)
 	}
-	return filepath.Join(home, "config.toml")
+	return home
 }
+
+func configFile(login client.Login) string { return filepath.Join(homeDir(login), "config.toml") }
 
 func readConfig(login client.Login) (parsed config, text []byte, err error) {
 	path := configFile(login)

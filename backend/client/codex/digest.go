@@ -1,25 +1,21 @@
 package codex
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
-	"belay/backend/files"
 )
 
-// Digest implements client.TranscriptReader. The rollout does not exist until the first prompt.
-func (Client) Digest(_ client.Login, conversation client.ConversationSeen) (client.Digest, error) {
+// Digest implements client.TranscriptReader.
+func (Client) Digest(login client.Login, conversation client.ConversationSeen) (client.Digest, error) {
 	var d digester
-	_, err := files.Lines(conversation.Transcript, 0, func(line []byte) { d.read(parseRecord(line)) })
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := readHistory(homeDir(login), conversation.Transcript, d.read); err != nil {
 		return client.Digest{}, fmt.Errorf("read Codex's rollout: %w", err)
 	}
 	return d.Digest(), nil
@@ -29,6 +25,9 @@ type digester struct {
 	digest.Builder
 	// commands are the shell commands that have neither answered nor ended.
 	commands digest.Table[string]
+	// scripts have the commands of each script that has not answered.
+	scripts digest.Table[[]string]
+	goal    string
 }
 
 func (d *digester) read(r record) {
@@ -38,11 +37,22 @@ func (d *digester) read(r record) {
 	case "event_msg/user_message": // Rollouts from before paginated history have these two instead.
 		d.Prompt(r.payload.Get("message").Str)
 	case "event_msg/agent_message":
-		d.Say("assistant", r.payload.Get("message").Str)
+		d.Reply(r.payload.Get("message").Str)
+	case "event_msg/thread_goal_updated":
+		if goal := r.payload.Get("goal.objective").Str; goal != d.goal && goal != "" {
+			d.goal = goal
+			d.Prompt("/goal " + goal)
+		}
 	case "response_item/function_call", "response_item/custom_tool_call":
 		d.call(r.payload)
 	case "response_item/function_call_output", "response_item/custom_tool_call_output":
-		d.output(r.payload.Get("call_id").Str, r.payload.Get("output").String())
+		output := r.payload.Get("output")
+		d.output(r.payload.Get("call_id").Str, cmp.Or(output.Str, output.Get("0.text").Str))
+	case "response_item/agent_message":
+		// One that succeeded was reported as completed before this.
+		if strings.HasPrefix(r.payload.Get("content.0.text").Str, "Message Type: FINAL_ANSWER") {
+			d.SubagentFailed(r.payload.Get("author").Str)
+		}
 	case "response_item/message":
 		if notice, ok := strings.CutPrefix(r.payload.Get("content.0.text").Str, "<subagent_notification>"); ok {
 			news := gjson.Parse(notice)
@@ -56,12 +66,22 @@ func (d *digester) item(item gjson.Result) {
 	case "UserMessage":
 		d.Prompt(textOf(item))
 	case "AgentMessage":
-		d.Say("assistant", textOf(item))
+		d.Reply(textOf(item))
 	case "Plan":
-		d.Say("assistant", item.Get("text").Str)
+		d.Reply(item.Get("text").Str)
 	case "CommandExecution":
 		d.commands.Take(item.Get("id").Str)
 		d.Jobs.Take(item.Get("process_id").String())
+		d.Jobs.Take(scriptJob(item.Get("command.@reverse.0").Str))
+	case "SubAgentActivity":
+		call, _ := d.Tools.Get(item.Get("id").Str)
+		tool, task, _ := strings.Cut(call, ": ")
+		switch path := item.Get("agent_path").Str; {
+		case tool == "spawn_agent" || tool == "followup_task":
+			d.Subagents.Put(path, path+": "+task)
+		case tool != "send_message":
+			d.Subagents.Take(path)
+		}
 	case "CollabAgentToolCall":
 		tool := item.Get("tool").Str
 		for id, status := range item.Get("agents_states").Map() {
@@ -96,16 +116,35 @@ func (d *digester) call(call gjson.Result) {
 	case "exec_command":
 		d.commands.Put(id, digest.Line(input.Get("cmd").Str))
 	case "update_plan":
-		d.Todos.Clear()
-		for i, step := range input.Get("plan").Array() {
-			d.Todos.Put(strconv.Itoa(i), client.Todo{Text: digest.Line(step.Get("step").Str), Status: step.Get("status").Str})
+		var plan []client.Todo
+		for _, step := range input.Get("plan").Array() {
+			plan = append(plan, client.Todo{Text: step.Get("step").Str, Status: step.Get("status").Str})
+		}
+		d.SetTodos(plan)
+	case "exec":
+		commands := scriptCommands(input.Str)
+		d.scripts.Put(id, commands)
+		for _, command := range commands {
+			d.Jobs.Put(scriptJob(command), digest.Line(command))
+		}
+		if plan := scriptPlan(input.Str); plan != nil {
+			d.SetTodos(plan)
 		}
 	}
 }
 
+// scriptJob is the key of a command that a script started, whose process is not named until it ends.
+func scriptJob(command string) string { return "script " + command }
+
 // output takes a command that was still running when its call returned for a background job.
 func (d *digester) output(id, output string) {
 	d.Tools.Take(id)
+	commands, _ := d.scripts.Take(id)
+	if !strings.HasPrefix(output, "Script completed") && !strings.HasPrefix(output, "Script running") {
+		for _, command := range commands {
+			d.Jobs.Take(scriptJob(command))
+		}
+	}
 	header, _, _ := strings.Cut(output, "\nOutput:")
 	_, rest, running := strings.Cut(header, "Process running with session ID ")
 	if command, ok := d.commands.Take(id); ok && running {
@@ -115,6 +154,9 @@ func (d *digester) output(id, output string) {
 }
 
 func (d *digester) subagentIs(id string, status gjson.Result) {
+	if status.Get("errored").Exists() {
+		d.SubagentFailed(id)
+	}
 	if !slices.Contains([]string{"pending_init", "running"}, status.Str) {
 		d.Subagents.Take(id)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/client/internal/errtext"
 )
 
 // record is one line of a rollout.
@@ -14,6 +15,7 @@ type record struct {
 	// kind is the line's type, and its payload's if that has one: "event_msg/task_complete".
 	kind    string
 	at      time.Time
+	ordinal int64
 	payload gjson.Result
 }
 
@@ -23,6 +25,7 @@ func parseRecord(line []byte) record {
 	}
 	whole := gjson.ParseBytes(line)
 	r := record{kind: whole.Get("type").Str, at: whole.Get("timestamp").Time(), payload: whole.Get("payload")}
+	r.ordinal = whole.Get("ordinal").Int()
 	if r.kind == "event_msg" || r.kind == "response_item" {
 		r.kind += "/" + r.payload.Get("type").Str
 	}
@@ -67,14 +70,11 @@ func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []clien
 // failure trusts Codex's own code for an error over its wording, which changes more often.
 func (c Client) failure(failed gjson.Result, at time.Time) client.Failure {
 	failure := c.ClassifyError(failed.Get("message").Str, at)
-	if at.IsZero() {
-		failure.ResetsAt = time.Time{} // "8:17 PM" of an unknown day
-	}
 	info := failed.Get("codex_error_info")
 	other := func(class client.Class) client.Failure { return client.Failure{Class: class, Text: failure.Text} }
 	switch {
 	case info.Str == "usage_limit_exceeded":
-		failure.Class = client.ClassWall
+		failure.Class, failure.ResetsAt = client.ClassWall, errtext.ResetTime(failure.Text, at)
 	case info.Str == "context_window_exceeded":
 		return other(client.ClassContext)
 	case info.Str == "unauthorized", info.Get("*.http_status_code").Int() == 401:

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,8 +18,10 @@ var (
 	dialogKeys = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:esc|enter|q) (?:to )?(?:close|cancel|back|go back|dismiss|confirm|select|continue|quit|submit)\b|reverse-i-search`)
 	})
-	statusRow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[•◦] )?\S.* \((?:\d+[hms] ?)+(?:•|\)|…)`) })
-	spinner   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\x{2801}-\x{28ff}]`) })
+	statusRow = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[•◦] )?\S.* \((?:\d+[hms] ?)+(?:•|\)|…)`)
+	})
+	spinner = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\x{2801}-\x{28ff}]`) })
 )
 
 // ReadScreen implements client.Terminal. It starts from the cursor, which is visible only where text can be typed,
@@ -32,21 +35,29 @@ func (Client) ReadScreen(s screen.Snapshot) client.Prompt {
 		top--
 	}
 	glyph := s.Cell(0, top)
-	isBox := strings.Contains("› » !", glyph.Content) && glyph.Bold && !glyph.Dim && !glyph.Inverse
+	isBox := slices.Contains([]string{"›", "»", "!"}, glyph.Content) && glyph.Bold && !glyph.Dim && !glyph.Inverse
 	if !isBox || !s.Cursor.Visible || s.Cursor.X < promptbox.Indent || blocked(s) {
 		return readDialog(s)
 	}
-	box := promptbox.Box{Screen: s, Top: top, Bottom: boxBottom(s, top), Width: s.Cols - 3}
+	box := promptbox.Box{Screen: s, Top: top, Bottom: boxBottom(s, top), Width: s.Cols - 3, BreaksAfter: "/-"}
 	if s.Cursor.Y > box.Bottom {
 		return readDialog(s)
 	}
 
 	prompt := box.Read(working(s, top))
+	if s.Cell(s.Cols-1, top).Content == "↑" {
+		prompt.Reason, prompt.Draft = client.ReasonDraft, "…"+prompt.Draft
+	}
 	if glyph.Content == "!" {
 		prompt.Reason, prompt.Draft = client.ReasonDraft, "!"+prompt.Draft
 	}
-	if popupAbove(s, top) || dialogKeys().MatchString(rows(s, box.Bottom+1)) {
+	switch footer := rows(s, box.Bottom+1); {
+	case popupAbove(s, top) || dialogKeys().MatchString(footer):
 		prompt.Reason = client.ReasonDialog
+	case prompt.Clear() && strings.TrimSpace(footer) == "? for shortcuts" && s.Signals[stateSignal] == "":
+		prompt.Reason = client.ReasonUnknown // This box is drawn at start, and a dialog may yet replace it.
+	case prompt.Clear() && strings.Contains(footer, "Vim: Normal"):
+		prompt.Reason = client.ReasonUnknown // Keys would be commands.
 	}
 	return prompt
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,7 +21,7 @@ import (
 
 const trusted = "trusted"
 
-// Trusts implements client.FolderTruster. Codex asks only in a repository, or where it has been refused.
+// Trusts implements client.FolderTruster. Codex asks only in a repository or a folder with Codex settings.
 func (Client) Trusts(login client.Login) (bool, error) {
 	place, err := repo.Locate(login.Dir)
 	if err != nil {
@@ -30,7 +32,16 @@ func (Client) Trusts(login client.Login) (bool, error) {
 		return false, err
 	}
 	level := config.trustIn(place)
-	return level == trusted || level == "" && place.Root == "", nil
+	return level == trusted || level == "" && place.Root == "" && !hasSettings(login, place.Dir), nil
+}
+
+func hasSettings(login client.Login, dir string) bool {
+	settings, err := os.Stat(filepath.Join(dir, ".codex"))
+	if err != nil {
+		return false
+	}
+	home, err := os.Stat(homeDir(login))
+	return err != nil || !os.SameFile(settings, home)
 }
 
 // trustIn is the recorded answer for the folder itself or for its repository. No other parent counts.

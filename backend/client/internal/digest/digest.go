@@ -4,6 +4,7 @@ package digest
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,6 +18,7 @@ type Builder struct {
 	Tools, Subagents, Jobs Table[string]
 	Todos                  Table[client.Todo]
 	recent                 []client.Turn
+	failedSubagents        []string
 }
 
 // Prompt notes the person's own words.
@@ -41,11 +43,34 @@ func (b *Builder) Call(id, line string) {
 	b.Say("tool", line)
 }
 
+// SubagentFailed keeps a subagent in the digest until the model has had the news. At a wall it never does, and the
+// subagent's work is still to be done.
+func (b *Builder) SubagentFailed(id string) {
+	if subagent, ok := b.Subagents.Take(id); ok {
+		b.failedSubagents = append(b.failedSubagents, subagent+" (stopped by an error)")
+	}
+}
+
+// Reply notes what the model said, which may be nothing.
+func (b *Builder) Reply(text string) {
+	b.failedSubagents = nil
+	b.Say("assistant", text)
+}
+
+// SetTodos replaces the to-do list.
+func (b *Builder) SetTodos(todos []client.Todo) {
+	b.Todos = Table[client.Todo]{}
+	for i, todo := range todos {
+		b.Todos.Put(strconv.Itoa(i), client.Todo{Text: Line(todo.Text), Status: todo.Status})
+	}
+}
+
 // Digest is what has been gathered.
 func (b *Builder) Digest() client.Digest {
 	return client.Digest{
 		Prompts: b.Prompts, Recent: b.recent, Todos: b.Todos.Values(),
-		OpenTools: b.Tools.Values(), Subagents: b.Subagents.Values(), BackgroundJobs: b.Jobs.Values(),
+		OpenTools: b.Tools.Values(), BackgroundJobs: b.Jobs.Values(),
+		Subagents: append(b.Subagents.Values(), b.failedSubagents...),
 	}
 }
 
@@ -81,9 +106,6 @@ func (t *Table[V]) Take(key string) (V, bool) {
 	delete(t.rows, key)
 	return value, ok
 }
-
-// Clear removes every value.
-func (t *Table[V]) Clear() { clear(t.rows) }
 
 // Values are oldest first.
 func (t *Table[V]) Values() []V {

@@ -18,7 +18,7 @@ type Rule struct {
 }
 
 // lead is what may stand between the start of a line and the client's own words.
-const lead = `^(?:\[[^\]\n]{0,40}\] )*(?:(?:api |codex |claude |stream )?error(?: running [a-z ]{1,30})?: (?:\d{3} )?)*`
+const lead = `^(?:\[[^\]\n]{0,40}\] )*(?:(?:api |codex |claude |stream )?error(?: (?:running|during) (?:[a-z]+ ?){1,4})?: (?:\d{3} )?)*`
 
 // Match makes a rule from regular expressions, any of which may match. Case is ignored, a space also matches a line
 // break, and a leading ^ means the start of a line or of a JSON error's message. A group named model is the one model
@@ -26,7 +26,7 @@ const lead = `^(?:\[[^\]\n]{0,40}\] )*(?:(?:api |codex |claude |stream )?error(?
 func Match(class client.Class, patterns ...string) Rule {
 	for i, pattern := range patterns {
 		if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {
-			patterns[i] = `(?:` + lead + `|"(?:message|result)": ?")(?:` + rest + `)`
+			patterns[i] = `(?:` + lead + `|\{[^\n]*"(?:message|result)": ?")(?:` + rest + `)`
 		}
 	}
 	return Rule{class, regexp.MustCompile(`(?ims)` + spaced(strings.Join(patterns, "|")))}

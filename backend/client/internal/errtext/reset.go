@@ -17,6 +17,7 @@ const (
 	// shortWindowGrace is longer, because a five-hour window cannot end 23 hours from now.
 	shortWindowGrace = time.Hour
 	day              = 24 * time.Hour
+	longestWait      = 400 * day
 
 	months   = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 	weekdays = "sun|mon|tue|wed|thu|fri|sat"
@@ -41,7 +42,7 @@ var patterns = sync.OnceValue(func() resetPatterns {
 		span:    compile(cue + `(?:in|after):? (?:about |less than |~)?((?:` + amount + `(?:,? (?:and )?)?)+)\b`),
 		amount:  compile(amount),
 		calendar: compile(cue + `(?:at |on |after )?(?:(?P<weekday>` + weekdays + `)(?:[a-z]*day|s|rs?)?\b,? ?)?` +
-			`(?:(?:` + date + `)(?:,? (?:at )?|T)?)?(?:at )?(?:` + clock + `)?(?: ?(?:` + zone + `))?`),
+			`(?:(?:` + date + `)(?:,? (?:at )?|T)?)?(?:at )?(?:` + clock + `)?(?: (?:on )?(?:` + date + `))?(?: ?(?:` + zone + `))?`),
 		offset:      compile(`^(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?$`),
 		shortWindow: compile(`(?:5|five)- ?hour|session limit`),
 	}
@@ -50,16 +51,20 @@ var patterns = sync.OnceValue(func() resetPatterns {
 // ResetTime reads when a limit ends from a text that appeared at now. It is zero if the text names no time, or names
 // it in an unknown zone. A time with no zone is in now's.
 func ResetTime(text string, now time.Time) time.Time {
+	if now.IsZero() {
+		return time.Time{} // "9pm" of an unknown day
+	}
 	p := patterns()
 	if match := p.epoch.FindStringSubmatch(text); match != nil {
-		seconds, _ := strconv.ParseInt(match[1][:10], 10, 64)
-		return time.Unix(seconds, 0).UTC()
+		return time.Unix(int64(number(match[1][:10])), 0).UTC()
 	}
 	if match := p.seconds.FindStringSubmatch(text); match != nil {
 		return now.Add(time.Duration(number(match[1])) * time.Second).UTC()
 	}
 	if match := p.span.FindStringSubmatch(text); match != nil {
-		return now.Add(duration(match[1])).UTC()
+		if wait := seconds(match[1]); wait < longestWait.Seconds() {
+			return now.Add(time.Duration(wait * float64(time.Second))).UTC()
+		}
 	}
 	late := grace
 	if p.shortWindow.MatchString(text) {
@@ -73,14 +78,14 @@ func ResetTime(text string, now time.Time) time.Time {
 	return time.Time{}
 }
 
-func duration(text string) (total time.Duration) {
+func seconds(text string) (total float64) {
 	units := map[string]time.Duration{"w": 7 * day, "d": day, "h": time.Hour, "m": time.Minute, "s": time.Second}
 	for _, match := range patterns().amount.FindAllStringSubmatch(strings.ToLower(text), -1) {
 		count, err := strconv.ParseFloat(match[1], 64)
 		if err != nil {
 			count = 1 // "a minute"
 		}
-		total += time.Duration(count * float64(units[match[2][:1]]))
+		total += count * units[match[2][:1]].Seconds()
 	}
 	return total
 }

@@ -19,6 +19,8 @@ const Indent = 2
 type Box struct {
 	Screen             screen.Snapshot
 	Top, Bottom, Width int
+	// BreaksAfter are the characters after which the client also wraps inside a word.
+	BreaksAfter string
 }
 
 // Read judges the box. The cursor tells of a draft that is only white space.
@@ -48,6 +50,7 @@ func (b Box) draft() string {
 		case y == b.Top:
 		case used == 0 || next == 0 || used+1+next <= b.Width:
 			draft.WriteByte('\n')
+		case lastWord > 1 && strings.ContainsAny(previous[len(previous)-1:], b.BreaksAfter):
 		case used < b.Width-1 || lastWord+next <= b.Width:
 			draft.WriteByte(' ')
 		}

@@ -1,0 +1,151 @@
+package clients_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"belay/backend/client"
+	"belay/backend/environ"
+	"belay/backend/fault"
+	"belay/backend/files"
+)
+
+func TestInteractive(t *testing.T) {
+	for line, want := range map[string]bool{
+		"claude": true, "claude fix": true, "claude -c": true, "claude --resume": true, "claude --model mcp": true,
+		"claude -r doctor": true, "claude --add-dir a mcp": true, "claude --append-system-prompt -p": true,
+		"claude -p hi": false, "claude hi --print": false, "claude --version": false, "claude mcp list": false,
+		"claude --model opus doctor": false, "claude --model=opus doctor": false, "claude --bg hi": false,
+		"codex": true, "codex fix": true, "codex resume --last": true, "codex fork": true, "codex -p exec": true,
+		"codex -- exec": true, "codex exec hi": false, "codex -m o3 e hi": false, "codex -mo3 login": false,
+		"codex resume --help": false, "codex -V": false,
+	} {
+		words := strings.Fields(line)
+		if got := both()[words[0]].Interactive(words[1:]); got != want {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
+}
+
+func launchRequest(t *testing.T, args ...string) client.LaunchRequest {
+	t.Helper()
+	login := client.Login{Dir: t.TempDir(), Env: environ.Env{"HOME=" + t.TempDir(), "USERPROFILE=" + t.TempDir()}}
+	return client.LaunchRequest{Login: login, Args: args, Belay: "/bin/belay", Scratch: t.TempDir()}
+}
+
+func TestLaunchArguments(t *testing.T) {
+	for _, each := range []struct {
+		line, prompt string
+		level        client.Level
+		want         string
+		wantLevel    client.Level
+	}{
+		{"claude --model opus hi", "", "", "--model opus hi", ""},
+		{"claude --mcp-config a b", "do it", "ask", "--permission-mode default --mcp-config a b -- do it", "ask"},
+		{"claude --permission-mode=plan", "", "auto", "--permission-mode=plan", "read-only"},
+		{"claude --permission-mode dontAsk", "", "", "--permission-mode dontAsk", "ask"},
+		{"claude --dangerously-skip-permissions", "", "ask", "--dangerously-skip-permissions", "auto"},
+		{"claude", "", "unheard-of", "--permission-mode default", "ask"},
+		{"claude", "doctor", "", "-- Task: doctor", ""},
+		{"claude", " \n/clear all", "", "-- Task: /clear all", ""},
+		{"claude first -c", "then this", "", "-c -- first\n\nthen this", ""},
+		{"codex", "", "", "", ""},
+		{"codex", "do it", "read-only", "--sandbox read-only --ask-for-approval never -- do it", "read-only"},
+		{"codex", "", "auto", "--sandbox workspace-write --ask-for-approval on-request", "edit"},
+		{"codex -anever", "", "ask", "-anever --sandbox read-only", "read-only"},
+		{"codex --config sandbox_mode=read-only", "", "edit", "--config sandbox_mode=read-only --ask-for-approval on-request", "ask"},
+		{"codex --yolo", "", "ask", "--yolo", "auto"},
+		{"codex resume 42", "go on", "", "resume 42 -- go on", ""},
+		{"codex --no-daemon -- -x", "", "", "-- -x", ""},
+	} {
+		words := strings.Fields(each.line)
+		request := launchRequest(t, words[1:]...)
+		request.Prompt, request.Level = each.prompt, each.level
+		launch, err := both()[words[0]].Launch(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := withoutPlumbing(t, words[0], launch.Args); got != each.want || launch.Level != each.wantLevel {
+			t.Errorf("%s: got %q at %q, want %q at %q", each.line, got, launch.Level, each.want, each.wantLevel)
+		}
+	}
+}
+
+// withoutPlumbing drops what every launch of a client has, and fails if that is missing.
+func withoutPlumbing(t *testing.T, name string, args []string) string {
+	t.Helper()
+	for _, plumbing := range map[string][]string{"claude": {"--settings"}, "codex": {"-c", "-c", "--no-daemon"}}[name] {
+		at := slices.Index(args, plumbing)
+		if at < 0 {
+			t.Fatalf("%q lacks %s", args, plumbing)
+		}
+		if args = slices.Delete(args, at, at+1); plumbing != "--no-daemon" {
+			args = slices.Delete(args, at, at+1)
+		}
+	}
+	return strings.Join(args, " ")
+}
+
+func TestBadArgumentsAreNamed(t *testing.T) {
+	for line, cause := range map[string]string{
+		"claude --settings missing.json":         "missing.json",
+		`claude --settings {"hooks":`:            "not a valid JSON object",
+		`claude --settings {"hooks":{"Stop":1}}`: "hooks.Stop",
+		"codex -c hooks.Stop=oops":               "hooks.Stop",
+		"codex resume":                           "--last",
+	} {
+		words := strings.Fields(line)
+		request := launchRequest(t, words[1:]...)
+		request.Prompt = "go on"
+		if _, err := both()[words[0]].Launch(request); fault.KindOf(err) != fault.Usage || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: %v", line, err)
+		}
+	}
+}
+
+func TestTheUsersStatusLineIsFoundInClaudesOrder(t *testing.T) {
+	statusLine := func(command string) string {
+		return `{"statusLine": {"type": "command", "command": "` + command + `", "padding": 2}}`
+	}
+	request := launchRequest(t)
+	root := request.Login.Dir
+	request.Login.Dir = filepath.Join(root, "web")
+	expect := func(want string, args ...string) []byte {
+		t.Helper()
+		request.Args = args
+		launch, err := both()["claude"].Launch(request)
+		if err != nil || !slices.Equal(launch.Env, []string{environ.StatusLineVar + "=" + want}) {
+			t.Fatalf("got %q (%v), want %q", launch.Env, err, want)
+		}
+		settings, err := os.ReadFile(launch.Args[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		return settings
+	}
+	expect("")
+	for _, file := range []struct{ path, content, want string }{
+		{filepath.Join(root, ".git", "HEAD"), "", ""},
+		{filepath.Join(request.Login.Env.UserHome(), ".claude", "settings.json"), "\ufeff" + statusLine("user") + "\r\n", "user"},
+		{filepath.Join(root, ".claude", "settings.json"), statusLine("another folder's"), "user"},
+		{filepath.Join(root, "web", ".claude", "settings.json"), statusLine("project"), "project"},
+		{filepath.Join(root, "web", ".claude", "settings.local.json"), statusLine("local"), "local"},
+		{filepath.Join(root, ".claude", "settings.local.json"), statusLine("repository"), "repository"},
+	} {
+		if err := files.Replace(file.path, []byte(file.content)); err != nil {
+			t.Fatal(err)
+		}
+		expect(file.want)
+	}
+	expect("project", "--setting-sources", "user,project")
+	expect("", "--settings", statusLine("/bin/belay statusline"))
+	merged := gjson.GetBytes(expect("flag", "--settings", statusLine("lost"), "--settings="+statusLine("flag")), "statusLine")
+	if merged.Get("command").Str != "/bin/belay statusline" || merged.Get("padding").Int() != 2 {
+		t.Errorf("the status line is %s", merged.Raw)
+	}
+}
