@@ -32,8 +32,9 @@ function linters() {
   };
 }
 
+/** Linting for Windows compiles for it, and reaches the files that only it builds. */
 function checkWindows() {
-  run("go", ["vet", "-tags", windowTags, "./..."], { env: { GOOS: "windows", GOARCH: "amd64" } });
+  run(installGolangci(), ["run", "--build-tags", windowTags], { env: { GOOS: "windows", GOARCH: "amd64" } });
 }
 
 function checkMac() {
@@ -60,7 +61,7 @@ export function test() {
   build();
   runAll({
     ...linters(),
-    "Windows compiles": checkWindows,
+    "golangci-lint for Windows": checkWindows,
     "macOS compiles": checkMac,
     // Go's test cache cannot see the programs that tests build and run.
     "Go tests": () => run("go", ["test", "-count=1", "./..."]),
