@@ -1,6 +1,8 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { delimiter, dirname, resolve } from "node:path";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import type { Agent } from "../src/api/types";
@@ -18,17 +20,21 @@ export type Demo = Awaited<ReturnType<typeof startDemo>>;
 
 /** Runs the built `belay demo`: a real daemon and real clients in a throwaway home, talking to the model mock. */
 export async function startDemo() {
+  const home = await mkdtemp(join(tmpdir(), "belay-board-"));
   const child = spawn(program, ["demo", "--json", "--idle"], {
-    env: { PATH: path.join(delimiter) },
+    env: { HOME: home, PATH: path.join(delimiter) },
     stdio: ["ignore", "pipe", "inherit"],
   });
-  const exited = once(child, "exit");
+  const exited = once(child, "exit").finally(() => rm(home, { recursive: true }));
   const [line] = await Promise.race([
     once(createInterface(child.stdout), "line"),
     exited.then(([code]) => Promise.reject(new Error(`belay demo exited with code ${code}`))),
   ]);
   const world: World = JSON.parse(line);
   const env = Object.fromEntries(world.env.map((entry) => entry.split(/=(.*)/s, 2)));
+  const { origin, port } = new URL(world.url);
+  // The demo took a free port. A daemon that is restarted must come back on it, as one with a configured port does.
+  env.BELAY_PORT = port;
 
   const belay = async (...args: string[]) =>
     (await promisify(execFile)(program, args, { env, cwd: world.dir })).stdout.trim();
@@ -36,7 +42,7 @@ export async function startDemo() {
 
   return {
     dir: world.dir,
-    origin: new URL(world.url).origin,
+    origin,
     belay,
     agents,
     agent: async (name: string) => (await agents()).find((agent) => agent.name === name),

@@ -50,6 +50,7 @@ test("a wall moves the task to Codex, and the board says why and when Claude is 
 
   await page.getByRole("link", { name: "1 needs you" }).click();
   await expectText(claude).toMatch(/Walled Back in 2h \d+m .*hit your .*limit/);
+  expect(await claude.innerText()).not.toContain("at this pace");
   await expectText(row(page, "Agents", "shop")).toContain("Codex · leg 2");
   await expect.poll(() => page.title()).toBe("(1) Belay");
   await expectAccessible(page);

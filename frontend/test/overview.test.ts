@@ -52,3 +52,20 @@ test("an update leaves the focus on the row that had it", async ({ page, demo })
   await row(page, "Agents", "first").waitFor({ state: "detached" });
   expect(await hasFocus(button(page, "End second"))).toBe(true);
 });
+
+test("an update between press and release does not move the button from under the click", async ({ page, demo }) => {
+  for (const name of ["first", "second"]) await demo.belay("run", "--name", name, "--detach", "--", "cat");
+  await demo.belay("end", "first");
+  await button(page, "Remove first").waitFor();
+  await button(page, "End second").hover();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.mouse.down();
+  await demo.belay("rm", "first");
+  // Well short of the longest press, whatever this machine's speed.
+  for (let step = 0; step < 20; step++) await page.clock.runFor(50);
+  await page.mouse.up();
+  await page.clock.resume();
+  await expectText(page.getByRole("dialog")).toContain("End second?");
+  await page.locator("h3", { hasText: "first" }).waitFor({ state: "detached" });
+});

@@ -53,6 +53,37 @@ test("the terminal takes the size of the window, and keeps its last screen", asy
   await expectText(screen(page)).toContain("last 2");
 });
 
+test("a screen sized by a larger viewer is shown whole", async ({ browser, page, demo }) => {
+  await openShell(page, demo);
+  const larger = await browser.newPage({ viewport: { width: 1920, height: 1200 } });
+  await larger.goto(await demo.belay("open", "--print"));
+  await row(larger, "Agents", "shell").click();
+  await expectText(section(larger, "Terminal")).toContain("Live");
+  await larger.getByRole("application").click();
+  await enter(larger, "echo larger $((1 + 1))");
+  await expectText(screen(page)).toContain("larger 2");
+
+  const lines = (viewer: Page) => screen(viewer).locator("> div").count();
+  await expect.poll(async () => (await lines(page)) - (await lines(larger))).toBe(0);
+  const hidden = (host: Element) => [host.scrollWidth - host.clientWidth, host.scrollHeight - host.clientHeight];
+  await expect.poll(() => page.getByRole("application").evaluate(hidden)).toEqual([0, 0]);
+  await larger.close();
+});
+
+test("Ctrl+C copies a selection, and otherwise interrupts", async ({ page, demo }) => {
+  await openShell(page, demo);
+  await page.getByRole("application").click();
+  await enter(page, "printf 'copy%s\\n' me; tr a-z A-Z");
+  const word = screen(page).getByText("copyme");
+  await word.dblclick({ force: true, position: { x: 10, y: 5 } });
+  await page.keyboard.press("Control+c");
+  await page.keyboard.press("Control+Shift+V");
+  await page.keyboard.press("Enter");
+  await expectText(screen(page)).toContain("COPYME");
+  await page.keyboard.press("Control+c");
+  await expectText(screen(page)).toContain("^C");
+});
+
 test("an agent's text is never markup or a link", async ({ page, demo }) => {
   const markup = `<img src=x id=planted><b>${"long".repeat(60)}</b>`;
   const link = String.raw`\033]8;;${demo.origin}/linked\033\\a link\033]8;;\033\\`;

@@ -15,7 +15,12 @@ export const LoginRow = memo(function LoginRow({ usage }: { usage: Usage }) {
       <div className="login-rails">
         {usage.walled && <Wall usage={usage} />}
         {railNames(usage.windows).map((name) => (
-          <Rail key={name} name={name} reading={usage.windows.find((window) => window.name === name)} />
+          <Rail
+            key={name}
+            name={name}
+            walled={usage.walled}
+            reading={usage.windows.find((window) => window.name === name)}
+          />
         ))}
       </div>
     </li>

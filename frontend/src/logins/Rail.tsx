@@ -6,7 +6,9 @@ import { gauge, type Pace } from "./gauge";
 
 const staleMs = 15 * minute;
 
-export function Rail({ name, reading }: { name: string; reading: UsageWindow | undefined }) {
+type Props = { name: string; reading: UsageWindow | undefined; walled: boolean };
+
+export function Rail({ name, reading, walled }: Props) {
   const now = useNow();
   const shown = reading && gauge(reading, now);
   if (!reading || !shown) {
@@ -38,7 +40,7 @@ export function Rail({ name, reading }: { name: string; reading: UsageWindow | u
         )}
       </div>
       <small>
-        {[shown.pace && describe(shown.pace), now - readAt > staleMs && `Read ${ago(readAt, now)}`]
+        {[!walled && shown.pace && describe(shown.pace), now - readAt > staleMs && `Read ${ago(readAt, now)}`]
           .filter(Boolean)
           .join(" · ")}
       </small>

@@ -10,6 +10,12 @@ export function Notices() {
   const status = useQuery(statusQuery).data;
   return (
     <>
+      {status?.demo && (
+        <p className="demo-note">
+          <span className="tag">Demo</span> The clients are real. The model is a mock and the repository is a throwaway,
+          so nothing here costs anything.
+        </p>
+      )}
       {connection === "unreachable" && (
         <p className="notice unreachable" data-tone="bad" role="alert">
           <span>
@@ -19,12 +25,6 @@ export function Notices() {
         </p>
       )}
       {status && <Upgraded version={status.version} />}
-      {status?.demo && (
-        <p className="demo-note">
-          <span className="tag">Demo</span> The clients are real. The model is a mock and the repository is a throwaway,
-          so nothing here costs anything.
-        </p>
-      )}
     </>
   );
 }

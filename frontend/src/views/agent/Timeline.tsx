@@ -6,9 +6,25 @@ import { ClockTime } from "../../time/Time";
 import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
+import type { Tone } from "../../ui/tone";
 
 const shortList = 40;
 const longList = 500;
+
+/** Turning points stand out from the routine around them. */
+const tones: Partial<Record<string, Tone>> = {
+  "agent.created": "neutral",
+  "agent.ended": "neutral",
+  "agent.lost": "bad",
+  "leg.started": "neutral",
+  "leg.walled": "bad",
+  "leg.error": "bad",
+  "handoff.done": "moving",
+  "handoff.failed": "bad",
+};
+
+/** An attention item repeats the event that caused it. */
+const isNews = ({ type }: LogEvent) => !type.startsWith("attention.");
 
 export function Timeline({ name }: { name: string }) {
   const [limit, setLimit] = useState(shortList);
@@ -20,9 +36,12 @@ export function Timeline({ name }: { name: string }) {
           <>
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a tab stop lets the keyboard scroll the column. */}
             <ol className="timeline" tabIndex={0} aria-label="Events, latest first">
-              {oldestFirst.toReversed().map((event) => (
-                <Entry key={event.id} event={event} />
-              ))}
+              {oldestFirst
+                .filter(isNews)
+                .toReversed()
+                .map((event) => (
+                  <Entry key={event.id} event={event} />
+                ))}
             </ol>
             {limit === shortList && oldestFirst.length === shortList && (
               <Button onClick={() => setLimit(longList)}>Show earlier events</Button>
@@ -41,7 +60,7 @@ export function Timeline({ name }: { name: string }) {
 
 const Entry = memo(function Entry({ event }: { event: LogEvent }) {
   return (
-    <li>
+    <li data-tone={tones[event.type]}>
       <p>
         {event.text} {event.actor !== "belay" && <small>by {event.actor}</small>}
       </p>

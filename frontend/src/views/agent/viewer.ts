@@ -14,6 +14,7 @@ export const leaveKey = "F6";
 
 const retryMs = 1000;
 const settleMs = 100;
+const smallestFontPx = 7;
 const hyperlinkSequence = 8;
 const fullReset = "\x1bc";
 
@@ -22,6 +23,7 @@ void document.fonts.load('1em "Terminal Symbols"', "\u23bf\u23f5");
 
 /** One viewer of an agent's terminal: an xterm.js screen that stays attached until the agent ends. */
 export class Viewer {
+  readonly #host: HTMLElement;
   readonly #name: string;
   readonly #hooks: Hooks;
   readonly #screen: Terminal;
@@ -33,6 +35,7 @@ export class Viewer {
   #finished = false;
 
   constructor(host: HTMLElement, name: string, hooks: Hooks) {
+    this.#host = host;
     this.#name = name;
     this.#hooks = hooks;
     this.#screen = createScreen(host);
@@ -67,7 +70,6 @@ export class Viewer {
     this.finish();
     clearTimeout(this.#settle);
     this.#resizes.disconnect();
-    if (this.#socket) this.#socket.onclose = null;
     this.#socket?.close();
     this.#screen.dispose();
   }
@@ -100,16 +102,37 @@ export class Viewer {
   #obey(control: Control) {
     if (control.type === "size") {
       // Output is parsed later, and what came before this frame was drawn for the old size.
-      this.#screen.write("", () => this.#screen.resize(control.cols, control.rows));
+      this.#screen.write("", () => {
+        if (!this.#host.isConnected) return;
+        this.#screen.resize(control.cols, control.rows);
+        this.#shrinkToFit();
+      });
     } else if (control.type === "exit") {
       this.finish();
       this.#hooks.onLink("exited");
     }
   }
 
-  #wantedSize() {
+  /** Sets the font's size, by default to the style sheet's, and gives the cells that there is then room for. */
+  #roomAt(fontPx = Number.parseFloat(getComputedStyle(this.#host).fontSize)) {
+    this.#screen.options.fontSize = fontPx;
     const { cols, rows } = this.#fit.proposeDimensions() ?? this.#screen;
+    return { cols, rows, fontPx };
+  }
+
+  #wantedSize() {
+    const { cols, rows } = this.#roomAt();
+    this.#shrinkToFit();
     return { cols, rows };
+  }
+
+  /** Shows all of a screen whose size a larger viewer has set, or failing that its foot, where the prompt is. */
+  #shrinkToFit() {
+    let room = this.#roomAt();
+    while ((room.cols < this.#screen.cols || room.rows < this.#screen.rows) && room.fontPx > smallestFontPx) {
+      room = this.#roomAt(room.fontPx - 0.5);
+    }
+    this.#host.scrollTop = this.#host.scrollHeight;
   }
 
   /** Only a wish: the viewer that typed last sets the size. */
@@ -139,7 +162,7 @@ function createScreen(host: HTMLElement): Terminal {
   const screen = new Terminal({
     allowProposedApi: true,
     fontFamily: style.fontFamily,
-    fontSize: Number.parseFloat(style.fontSize),
+    macOptionClickForcesSelection: true,
     scrollback: 5000,
     theme: { background: style.backgroundColor, foreground: style.color },
   });
