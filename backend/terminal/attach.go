@@ -54,7 +54,7 @@ func Attach(address string) (code int, err error) {
 			return 0, err
 		}
 		defer a.console.release()
-		options = viewOptions{Console: true}
+		options = viewOptions{Console: true, Device: ownDevice()}
 		options.Cols, options.Rows = consoleSize()
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), attachTimeout)
@@ -69,15 +69,25 @@ func Attach(address string) (code int, err error) {
 		a.tidy(result, options.Console)
 		a.over <- result
 	}()
-	go a.forward(options.Console)
+	if !a.viewer.borrowed {
+		go a.forward(options.Console)
+	}
 
 	result := a.wait(signals, resized)
+	if a.viewer.borrowed { // The holder must stop drawing before anything is undone.
+		_ = a.viewer.send(tagDetach, nil)
+		awaitTidy(shown)
+	}
 	_ = a.viewer.Close()
+	awaitTidy(shown)
+	return result.code, result.err
+}
+
+func awaitTidy(shown <-chan struct{}) {
 	select {
 	case <-shown:
 	case <-time.After(tidyTimeout):
 	}
-	return result.code, result.err
 }
 
 func (a *attachment) wait(signals, resized <-chan os.Signal) outcome {

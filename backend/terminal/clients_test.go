@@ -31,7 +31,7 @@ func TestTheRealClients(t *testing.T) {
 			must(t, err)
 			r := newRig(t)
 			r.start(Leg{ID: "one", Program: name, Args: c.args, Env: world.Env, Dir: world.Repo, AwaitViewer: true})
-			w := r.shell()
+			w := r.shell(lending)
 			w.shows("A reply from the mock.")
 
 			w.press("\x1a")
@@ -43,7 +43,7 @@ func TestTheRealClients(t *testing.T) {
 			w.press("\x1c")
 			w.shows("shell>")
 			equal(t, "modes after detaching", w.Snapshot().Modes, screen.Modes{})
-			w = r.attach()
+			w = r.attach(lending)
 			w.shows("A reply from the mock.")
 			until(t, "true", func() string {
 				got, want := w.Snapshot(), r.screen()

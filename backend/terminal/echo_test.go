@@ -10,40 +10,40 @@ import (
 	"time"
 )
 
-// BenchmarkEcho times a key from a terminal to `cat` and back, beside tmux.
+// BenchmarkEcho times a key from a terminal to `cat` and back. Belay and tmux take turns, so both meet the same load.
 func BenchmarkEcho(b *testing.B) {
 	const script = "stty raw -echo; printf '#'; exec cat"
-	b.Run("belay", func(b *testing.B) {
-		r := newRig(b)
-		r.await(script)
-		echo(b, openPty(b, testEnv, self, "attach", r.Address()))
-	})
-	b.Run("tmux", func(b *testing.B) {
-		echo(b, openPty(b, testEnv, "tmux", "-f", "/dev/null", "-S", filepath.Join(b.TempDir(), "tmux"),
-			"set", "-g", "status", "off", ";", "set", "-s", "exit-unattached", "on", ";", "new", script))
-	})
-}
-
-func echo(b *testing.B, w *window) {
+	r := newRig(b)
+	r.await(script)
+	windows := map[string]*window{
+		"belay": openPty(b, testEnv, self, "attach", r.Address()),
+		"tmux": openPty(b, testEnv, "tmux", "-f", "/dev/null", "-S", filepath.Join(b.TempDir(), "tmux"),
+			"set", "-g", "status", "off", ";", "set", "-s", "exit-unattached", "on", ";", "new", script),
+	}
 	buffer := make([]byte, 4096)
-	await := func(key byte) {
+	await := func(w *window, key byte) {
 		for n := 0; bytes.IndexByte(buffer[:n], key) < 0; {
 			var err error
 			n, err = w.pty.Read(buffer)
 			must(b, err)
 		}
 	}
-	await('#')
-	var times []time.Duration
-	for b.Loop() {
-		time.Sleep(2 * time.Millisecond) // Everything falls asleep between a person's keys.
-		begun := time.Now()
-		w.press("%")
-		await('%')
-		times = append(times, time.Since(begun))
+	for _, w := range windows {
+		await(w, '#')
 	}
-	slices.Sort(times)
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		for name, w := range windows {
+			time.Sleep(2 * time.Millisecond) // Everything falls asleep between a person's keys.
+			begun := time.Now()
+			w.press("%")
+			await(w, '%')
+			times[name] = append(times[name], time.Since(begun))
+		}
+	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(times[len(times)/2].Microseconds()), "µs-median")
-	b.ReportMetric(float64(times[len(times)*99/100].Microseconds()), "µs-p99")
+	for name, each := range times {
+		slices.Sort(each)
+		b.ReportMetric(float64(each[len(each)/2].Microseconds()), name+"-median-µs")
+	}
 }

@@ -109,6 +109,7 @@ func (h *host) suspended() {
 	defer h.mu.Unlock()
 	h.stopped = true
 	if v := h.typist; v != nil && v.Console && !v.away {
+		v.console.pause()
 		v.send(tagSuspend, nil)
 		v.away = true
 		return

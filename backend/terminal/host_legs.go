@@ -262,6 +262,7 @@ func (h *host) shut(code int, lastScreen []byte, ended bool) {
 	logFailure(errors.Join(h.record(entry), h.listener.Close(), h.claim.Close()))
 	h.exit = &code
 	for _, v := range h.viewers {
+		v.console.hurry()
 		nudge(v.wake)
 	}
 	close(h.closed)

@@ -50,15 +50,18 @@ type viewOptions struct {
 	Mute bool
 	// Console is a person's own terminal, which has a shell to be suspended to and keeps its size whoever leads.
 	Console bool
+	// Device is offered for the holder to read and write itself.
+	Device device
 }
 
 type response struct {
-	Error  string
-	Fault  fault.Kind
-	Gone   bool
-	Info   Info
-	PID    int
-	Screen []byte // JSON, so that a hook's report need not describe its type
+	Error    string
+	Fault    fault.Kind
+	Gone     bool
+	Info     Info
+	PID      int
+	Borrowed bool   // the holder took the viewer's Device
+	Screen   []byte // JSON, so that a hook's report need not describe its type
 }
 
 // From the holder.
@@ -66,6 +69,7 @@ const (
 	tagChanged = 'c'
 	tagOutput  = 'o'
 	tagRedraw  = 'r' // output that expects a terminal in the usual state
+	tagOwed    = 'u' // what undoes the modes of a borrowed terminal
 	tagSuspend = 'z'
 	tagExit    = 'x' // code
 )
@@ -77,7 +81,10 @@ const (
 )
 
 // From either.
-const tagSize = 's' // columns, rows
+const (
+	tagSize   = 's' // columns, rows
+	tagDetach = 'd' // asks for a borrowed terminal, or gives it back
+)
 
 func packNumbers(numbers ...int) (body []byte) {
 	for _, n := range numbers {

@@ -28,6 +28,9 @@ type Viewer struct {
 	conn   *socket.Conn
 	shown  *screen.Tracker
 	exited bool
+	// While the holder has borrowed this process's terminal no output comes here, only what would undo it.
+	borrowed bool
+	owed     []byte
 }
 
 // Open attaches a viewer that is itself a terminal, and answers queries. Its first frames are the size in force and
@@ -37,11 +40,11 @@ func Open(ctx context.Context, address string, cols, rows int) (*Viewer, error) 
 }
 
 func open(ctx context.Context, address string, options viewOptions) (*Viewer, error) {
-	conn, _, err := begin(ctx, address, request{Op: opView, View: options})
+	conn, res, err := begin(ctx, address, request{Op: opView, View: options})
 	if err != nil {
 		return nil, err
 	}
-	return &Viewer{conn: conn, shown: screen.NewTracker()}, nil
+	return &Viewer{conn: conn, shown: screen.NewTracker(), borrowed: res.Borrowed}, nil
 }
 
 // Next waits for a frame. It returns io.EOF after the exit, and ErrGone if the connection ends without one.
@@ -62,6 +65,10 @@ func (v *Viewer) Next() (Frame, error) {
 		case tagSize:
 			cols, rows := unpackNumbers(body)
 			return Frame{Cols: cols, Rows: rows}, nil
+		case tagOwed:
+			v.owed = body
+		case tagDetach:
+			return Frame{}, ErrDetached
 		case tagSuspend:
 			return Frame{Data: v.undo(), suspend: true}, nil
 		case tagExit:
@@ -75,8 +82,9 @@ func (v *Viewer) Next() (Frame, error) {
 
 // undo returns the output that takes back the modes set by the frames so far.
 func (v *Viewer) undo() []byte {
-	undo := v.shown.Undo()
-	v.shown.Feed(undo)
+	undo := append(v.shown.Undo(), v.owed...)
+	v.owed = nil
+	v.shown = screen.NewTracker()
 	return undo
 }
 

@@ -27,14 +27,10 @@ type Conn struct {
 // Wrap reads frames from conn.
 func Wrap(conn net.Conn) *Conn { return &Conn{conn, bufio.NewReader(conn)} }
 
-// AppendFrame encodes a frame, for a caller that writes several at once.
-func AppendFrame(out []byte, tag byte, body []byte) []byte {
-	return append(binary.BigEndian.AppendUint32(append(out, tag), uint32(len(body))), body...)
-}
-
 // Send writes one frame.
 func (c *Conn) Send(tag byte, body []byte) error {
-	_, err := c.Write(AppendFrame(make([]byte, 0, headSize+len(body)), tag, body))
+	frame := append(make([]byte, 0, headSize+len(body)), tag)
+	_, err := c.Write(append(binary.BigEndian.AppendUint32(frame, uint32(len(body))), body...))
 	return err
 }
 

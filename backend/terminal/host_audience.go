@@ -4,19 +4,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"belay/backend/fault"
 	"belay/backend/screen"
-	"belay/backend/terminal/keys"
-	"belay/backend/terminal/socket"
 )
-
-// maxBacklog is how far a viewer may fall behind before it is given a redraw instead.
-const maxBacklog = 2 << 20
 
 // audience is guarded by host.mu.
 type audience struct {
@@ -27,41 +21,6 @@ type audience struct {
 	drawn bool
 	said  []byte
 	exit  *int
-}
-
-// viewer is the holder's side of a Viewer.
-type viewer struct {
-	// These are guarded by host.mu.
-	viewOptions
-	stale bool // it has missed output and needs a redraw
-	away  bool // it is suspended
-
-	wake    chan struct{}
-	mu      sync.Mutex
-	backlog []byte // frames
-}
-
-// send needs host.mu.
-func (v *viewer) send(tag byte, body []byte) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	switch {
-	case v.stale && tag != tagSuspend:
-	case v.away:
-		v.stale = true
-	case len(v.backlog) > maxBacklog && tag == tagOutput:
-		v.backlog, v.stale = nil, true
-	default:
-		v.backlog = socket.AppendFrame(v.backlog, tag, body)
-	}
-	nudge(v.wake)
-}
-
-func (v *viewer) take() (frames []byte) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	frames, v.backlog = v.backlog, nil
-	return frames
 }
 
 // lead is the viewer that sets the size and answers queries, or nil.
@@ -89,6 +48,7 @@ func (h *host) show(data []byte) (replies []byte) {
 	if len(data) == 0 {
 		return nil
 	}
+	data = slices.Clone(data)
 	for _, v := range h.viewers {
 		v.send(tagOutput, data)
 	}
@@ -180,91 +140,6 @@ func (h *host) redraw(v *viewer) {
 		v.send(tagRedraw, h.screen.Redraw(rows))
 	} else {
 		v.send(tagRedraw, h.said)
-	}
-}
-
-func (h *host) view(conn *socket.Conn, options viewOptions) {
-	v := &viewer{viewOptions: options, wake: make(chan struct{}, 1), stale: true}
-	h.mu.Lock()
-	h.viewers = append(h.viewers, v)
-	h.fit()
-	h.redraw(v)
-	h.mu.Unlock()
-	defer h.leave(v)
-	if send(conn, response{}) != nil {
-		return
-	}
-	left := make(chan struct{})
-	go func() {
-		defer close(left)
-		if h.live() {
-			h.launchWaiting()
-			h.life.Unlock()
-		}
-		h.listen(conn, v)
-	}()
-	for {
-		select {
-		case <-left:
-			return
-		case <-v.wake:
-		}
-		// A failed write is not the end: what the viewer typed before it left may still be unread.
-		write(conn, v.take())
-		frames, last := h.catchUp(v)
-		if write(conn, frames); last {
-			return
-		}
-	}
-}
-
-func write(conn *socket.Conn, frames []byte) {
-	if len(frames) > 0 {
-		_, _ = conn.Write(frames)
-	}
-}
-
-// catchUp returns the frames that only the holder's state can give: a redraw, and the exit.
-func (h *host) catchUp(v *viewer) (frames []byte, last bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if v.stale && !v.away {
-		h.redraw(v)
-	}
-	frames = v.take()
-	if h.exit != nil {
-		frames = socket.AppendFrame(frames, tagExit, packNumbers(*h.exit))
-	}
-	return frames, h.exit != nil
-}
-
-func (h *host) listen(conn *socket.Conn, v *viewer) {
-	var splitter keys.Splitter
-	for {
-		tag, body, err := conn.Receive()
-		if err != nil {
-			return
-		}
-		if tag == tagInput {
-			for _, piece := range splitter.Split(body) {
-				h.input(v, piece)
-			}
-			continue
-		}
-		first, second := unpackNumbers(body)
-		h.mu.Lock()
-		switch tag {
-		case tagSize:
-			v.Cols, v.Rows = first, second
-			h.fit()
-		case tagResume:
-			v.away, v.stale = false, v.stale || first != 0
-			if h.fit(); v.stale {
-				h.redraw(v)
-			}
-			h.resume()
-		}
-		h.mu.Unlock()
 	}
 }
 
