@@ -25,8 +25,9 @@ import (
 
 // The limits of a request. A prompt travels as one argument, and Linux allows those 128 KiB.
 const (
-	MaxCols, MaxRows = 1000, 500
-	maxPromptBytes   = 100 << 10
+	MaxCols        = 1000
+	MaxRows        = 500
+	maxPromptBytes = 100 << 10
 )
 
 // Start makes an agent and starts its first leg.

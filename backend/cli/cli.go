@@ -28,10 +28,10 @@ type app struct {
 	started bool
 }
 
-// exitCode ends a command with a code and no message.
-type exitCode int
+// exitError ends a command with a code and no message.
+type exitError int
 
-func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+func (c exitError) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
@@ -43,7 +43,7 @@ func Main(args []string) int {
 	root := a.commands()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(context.Background())
-	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+	if code, ok := errors.AsType[exitError](err); ok || err == nil {
 		return int(code)
 	}
 	fmt.Fprintln(os.Stderr, "belay: "+strings.TrimSpace(plain.Text(err.Error())))

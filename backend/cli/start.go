@@ -131,7 +131,7 @@ func (a *app) runBare(ctx context.Context, c client.Terminal, l launch) error {
 	if err != nil {
 		return err
 	}
-	return exitCode(code)
+	return exitError(code)
 }
 
 func parseSize(text string) (cols, rows int, err error) {
@@ -197,5 +197,5 @@ func (a *app) attach(ctx context.Context, name string) error {
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	return exitCode(code)
+	return exitError(code)
 }

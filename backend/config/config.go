@@ -15,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"belay/backend/environ"
+	"belay/backend/fault"
 	"belay/backend/files"
 	"belay/backend/git"
 	"belay/backend/home"
@@ -124,7 +125,7 @@ func (s Source) decode(path string, text []byte) (map[string]any, error) {
 			line, _ := broken.Position()
 			path = fmt.Sprintf("%s:%d", path, line)
 		}
-		return nil, fmt.Errorf("%s: %s; correct the file", path, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, fault.New(fault.Failed, "%s: %s; correct the file", path, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	values := map[string]any{}
 	var walk func(prefix string, table map[string]any) error
@@ -135,7 +136,7 @@ func (s Source) decode(path string, text []byte) (map[string]any, error) {
 				err = walk(name+".", inner)
 			} else if err = s.put(values, name, table[part]); err != nil {
 				line := 1 + bytes.Count(text[:locate(text, name).start], []byte("\n"))
-				err = fmt.Errorf("%s:%d: %w", path, line, err)
+				err = fault.New(fault.Failed, "%s:%d: %w", path, line, err)
 			}
 			if err != nil {
 				return err

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff
 	why, _ := stopOf(a, last)
 	place, err := s.agents.Place(ctx, a)
 	if err != nil { // Most likely a broken settings file, which is read again once it has had time to be corrected.
-		return fmt.Errorf("%w (%v)", err, s.wait(ctx, a, why, err.Error()))
+		return errors.Join(err, s.wait(ctx, a, why, err.Error()))
 	} else if !config.AutoHandoff.In(place.Settings) {
 		return s.wait(ctx, a, why, "the setting handoff.auto is off")
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -48,8 +49,8 @@ func loginEnv(ctx context.Context) (environ.Env, error) {
 	output, err := cmd.Output()
 	parts := strings.Split(string(output), marker)
 	if len(parts) < 3 {
-		return nil, fmt.Errorf("your login shell %s gave no environment (%v); check that `%[1]s -l -i -c env` ends by itself",
-			program, cmp.Or(ctx.Err(), err))
+		return nil, fmt.Errorf("your login shell %s gave no environment (%w); check that `%[1]s -l -i -c env` ends by itself",
+			program, cmp.Or(ctx.Err(), err, io.ErrUnexpectedEOF))
 	}
 	return environ.Env(strings.FieldsFunc(parts[1], func(r rune) bool { return r == 0 })).Without("PWD", "OLDPWD", "SHLVL", "_"), nil
 }

@@ -3,6 +3,7 @@ package watch
 
 import (
 	"context"
+	"log/slog"
 	"path/filepath"
 	"sync"
 
@@ -35,7 +36,8 @@ func Start(ctx context.Context) (*Files, error) {
 					_ = watcher.Add(change.Name) // A file that was replaced is a new one to the system.
 				}
 				f.tell(func(path string) bool { return path == change.Name })
-			case <-watcher.Errors: // Changes may have been dropped.
+			case err := <-watcher.Errors:
+				slog.WarnContext(ctx, "changes to files may have been missed", "error", err)
 				f.tell(func(string) bool { return true })
 			}
 		}

@@ -1,0 +1,100 @@
+package usage_test
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"belay/backend/client"
+	"belay/backend/event"
+	"belay/backend/store"
+	"belay/backend/usage"
+)
+
+const id = "claude:default"
+
+type books struct {
+	*usage.Service
+	t  *testing.T
+	db *store.DB
+}
+
+func open(t *testing.T) books {
+	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { db.Close() })
+	return books{usage.New(db, event.New(db)), t, db}
+}
+
+func (b books) write(change func(*store.Tx) error) {
+	b.t.Helper()
+	if err := b.db.Write(b.t.Context(), change); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b books) wall(failure client.Failure, at time.Time) (wall usage.Wall) {
+	b.write(func(tx *store.Tx) (err error) {
+		wall, err = b.RecordWall(b.t.Context(), tx, id, failure, at)
+		return err
+	})
+	return wall
+}
+
+func (b books) quota(at time.Time) usage.Quota {
+	b.t.Helper()
+	quota, err := b.Of(b.t.Context(), id, at)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return quota
+}
+
+func TestAWallEndsAtItsResetOrAtALaterReply(t *testing.T) {
+	b, now := open(t), time.Now()
+	b.wall(client.Failure{ResetsAt: now.Add(time.Hour)}, now)
+	b.wall(client.Failure{ResetsAt: now.Add(time.Hour), Model: "opus"}, now)
+	if len(b.quota(now.Add(time.Hour)).Walls) != 0 {
+		t.Error("a wall outlasts its reset")
+	}
+	for _, c := range []struct {
+		model string
+		after time.Duration
+		left  int
+	}{{"claude-opus-5", -time.Second, 2}, {"claude-sonnet-5", time.Second, 1}, {"claude-Opus-5", time.Second, 0}} {
+		b.write(func(tx *store.Tx) error { return b.RecordReply(t.Context(), tx, id, c.model, now.Add(c.after)) })
+		if walls := b.quota(now).Walls; len(walls) != c.left {
+			t.Errorf("after %+v the walls are %+v", c, walls)
+		}
+	}
+}
+
+func TestAWallWithNoResetBacksOff(t *testing.T) {
+	b, now := open(t), time.Now()
+	for _, minutes := range []float64{15, 30, 60, 120, 120} {
+		if wall := b.wall(client.Failure{}, now); wall.Until.Sub(now).Minutes() != minutes || !wall.ResetsAt.IsZero() {
+			t.Errorf("want %g minutes, got %+v", minutes, wall)
+		}
+		b.write(func(tx *store.Tx) error {
+			tx.Exec(t.Context(), `UPDATE walls SET lifted = 1`)
+			return nil
+		})
+	}
+}
+
+func TestOnlyTheLatestCurrentReadingCounts(t *testing.T) {
+	b, now := open(t), time.Now()
+	for percent, at := range map[float64]time.Time{40: now, 10: now.Add(-time.Minute)} {
+		b.write(func(tx *store.Tx) error {
+			return b.Record(t.Context(), tx, id, []client.Window{{Name: "5h", UsedPercent: percent, ResetsAt: now.Add(time.Hour)}}, at)
+		})
+	}
+	if windows := b.quota(now).Windows; len(windows) != 1 || windows[0].UsedPercent != 40 {
+		t.Errorf("got %+v", windows)
+	}
+	if windows := b.quota(now.Add(2 * time.Hour)).Windows; len(windows) != 0 {
+		t.Errorf("after its reset a window still reads %+v", windows)
+	}
+}
