@@ -88,7 +88,7 @@ func (l learner) usageSeen(ctx context.Context, at time.Time, windows []client.W
 	p := &l.a.Progress
 	readings := make([]Reading, len(windows))
 	for i, window := range windows {
-		readings[i] = Reading(window)
+		readings[i] = Reading{Name: window.Name, UsedPercent: window.UsedPercent, ResetsAt: window.ResetsAt}
 	}
 	repeated := slices.EqualFunc(readings, p.Windows, func(x, y Reading) bool {
 		return x.Name == y.Name && x.UsedPercent == y.UsedPercent && x.ResetsAt.Equal(y.ResetsAt)

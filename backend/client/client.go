@@ -52,6 +52,8 @@ type LoginStatus struct {
 	Remedy string
 	// Metered means billed per token.
 	Metered bool
+	// Account and Plan are as the client names them, where it does: an email address, "max".
+	Account, Plan string
 }
 
 // LaunchRequest describes one leg.
@@ -63,6 +65,10 @@ type LaunchRequest struct {
 	Prompt string
 	// Level is left to the client's own settings when empty.
 	Level Level
+	// Model is left to the client's own settings when empty. A model flag among Args wins over it.
+	Model string
+	// Resume is a conversation to carry on, as Resumer.Carry returned it. It is zero for a new one.
+	Resume ConversationSeen
 	// Belay is the program that answers `hook` and `statusline`.
 	Belay string
 	// Scratch is a private folder for this leg's files.
@@ -75,6 +81,8 @@ type Launch struct {
 	Env  []string // KEY=VALUE entries to add
 	// Level is what the arguments ask for, or empty until the client reports one.
 	Level Level
+	// Transcript is a file of records to follow, for a client that has no hook to name one.
+	Transcript string
 }
 
 // Level is how much a leg may do unasked.

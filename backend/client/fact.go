@@ -43,6 +43,34 @@ type Replied struct{}
 // Failed comes only from the client's own record of an error in the main conversation.
 type Failed struct{ Failure }
 
+// ToolStarted and ToolEnded bracket a tool call of the main conversation. The end of a turn ends them all.
+type (
+	ToolStarted struct{ ID string }
+	ToolEnded   struct{ ID string }
+)
+
+// SubagentStarted and SubagentEnded bracket a subagent, which may outlive the turn that started it.
+type (
+	SubagentStarted struct{ ID string }
+	SubagentEnded   struct{ ID string }
+)
+
+// SubagentsSeen lists every subagent that is still running, and so corrects an end that was never reported.
+type SubagentsSeen struct{ IDs []string }
+
+// ContextSeen is how full the model's context window is.
+type ContextSeen struct{ UsedPercent float64 }
+
+// Said is the reply with which a turn ends. It comes before that TurnEnded.
+type Said struct{ Text string }
+
+func (ToolStarted) fact()      {}
+func (ToolEnded) fact()        {}
+func (SubagentStarted) fact()  {}
+func (SubagentEnded) fact()    {}
+func (SubagentsSeen) fact()    {}
+func (ContextSeen) fact()      {}
+func (Said) fact()             {}
 func (ConversationSeen) fact() {}
 func (TurnStarted) fact()      {}
 func (TurnEnded) fact()        {}
@@ -59,4 +87,6 @@ type Window struct {
 	Name        string
 	UsedPercent float64
 	ResetsAt    time.Time // zero when unknown
+	// Model is set for a window of one model, as a word in lower case that its ids contain: "opus".
+	Model string
 }

@@ -1,11 +1,21 @@
 package client
 
-import "time"
+import (
+	"time"
+
+	"belay/backend/screen"
+)
 
 // ErrorClassifier is a client whose error texts Belay can read.
 type ErrorClassifier interface {
 	// ClassifyError is pure. A time with no printed zone is in now's.
 	ClassifyError(text string, now time.Time) Failure
+}
+
+// ScreenFailer is a client that shows some failures on its screen and records them nowhere.
+type ScreenFailer interface {
+	// ReadFailure is pure. It finds only the client's own dialog, never a reply that quotes one.
+	ReadFailure(snapshot screen.Snapshot, now time.Time) (Failure, bool)
 }
 
 // Class is the kind of an error.
