@@ -32,13 +32,23 @@ function linters() {
   };
 }
 
+/**
+ * Code for another system is never run, so it is compiled the quickest way.
+ * @param {string} GOOS
+ * @param {string} GOARCH
+ */
+function crossEnv(GOOS, GOARCH) {
+  const GOFLAGS = `${output("go", ["env", "GOFLAGS"]) ?? ""} "-gcflags=all=-N -l -dwarf=false"`;
+  return { GOOS, GOARCH, GOFLAGS, GOGC: "400" };
+}
+
 /** Linting for Windows compiles for it, and reaches the files that only it builds. */
 function checkWindows() {
-  run(installGolangci(), ["run", "--build-tags", windowTags], { env: { GOOS: "windows", GOARCH: "amd64" } });
+  run(installGolangci(), ["run", "--build-tags", windowTags], { env: crossEnv("windows", "amd64") });
 }
 
 function checkMac() {
-  const env = { GOOS: "darwin", GOARCH: "arm64" };
+  const env = crossEnv("darwin", "arm64");
   // The tray needs cgo and Apple's SDK there.
   const packages = (output("go", ["list", "-e", "./..."], { env }) ?? "./...").split("\n");
   run("go", ["vet", ...packages.filter((name) => name !== "belay/app/tray")], { env });

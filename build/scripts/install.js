@@ -81,7 +81,7 @@ export function installGolangci() {
   if (output(path, ["version", "--short"]) !== golangciVersion) {
     console.log(`Building golangci-lint ${golangciVersion}, which takes about two minutes`);
     const source = `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v${golangciVersion}`;
-    run("go", ["install", source], { env: { GOBIN: dirname(path) } });
+    run("go", ["install", source], { env: { GOBIN: dirname(path), GOGC: "400" } });
   }
   return path;
 }
