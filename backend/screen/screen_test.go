@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -87,8 +88,8 @@ func TestCapturedScreens(t *testing.T) {
 	}
 	for _, index := range indexes {
 		var captures []struct {
-			File   string
-			Cursor [2]int
+			File         string
+			Size, Cursor [2]int
 		}
 		content, _ := os.ReadFile(index)
 		if err := json.Unmarshal(content, &captures); err != nil {
@@ -96,10 +97,11 @@ func TestCapturedScreens(t *testing.T) {
 		}
 		for _, capture := range captures {
 			output, _ := os.ReadFile(filepath.Join(filepath.Dir(index), capture.File))
-			e := New(120, 40)
+			cols, rows := cmp.Or(capture.Size[0], 120), cmp.Or(capture.Size[1], 40)
+			e := New(cols, rows)
 			e.Feed(output)
 			s := e.Snapshot()
-			if s.Cursor.X != min(capture.Cursor[0], 119) || s.Cursor.Y != capture.Cursor[1] {
+			if s.Cursor.X != min(capture.Cursor[0], cols-1) || s.Cursor.Y != capture.Cursor[1] {
 				t.Errorf("%s: cursor %+v, want %v", capture.File, s.Cursor, capture.Cursor)
 			}
 			var decoded Snapshot
@@ -107,7 +109,7 @@ func TestCapturedScreens(t *testing.T) {
 			if err := json.Unmarshal(encoded, &decoded); err != nil || !reflect.DeepEqual(decoded, s) {
 				t.Errorf("%s changes in JSON: %v", capture.File, err)
 			}
-			if !reflect.DeepEqual(Replay(e.Redraw(40), 120, 40), s) {
+			if !reflect.DeepEqual(Replay(e.Redraw(rows), cols, rows), s) {
 				t.Errorf("%s changes in a redraw", capture.File)
 			}
 		}
