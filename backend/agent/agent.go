@@ -42,7 +42,8 @@ type Agent struct {
 	Activity          State
 	Detail            string
 	Phase             State
-	PhaseDetail       string     `db:"phase_detail"`
+	PhaseDetail       string `db:"phase_detail"`
+	Outlook           store.JSON[Outlook]
 	StateSince        store.Time `db:"state_since"`
 	HolderPID         int        `db:"holder_pid"`
 	JournalSeq        int64      `db:"journal_seq"`
@@ -70,12 +71,18 @@ func (a Agent) LegID() string { return strconv.Itoa(a.Leg) }
 func (a Agent) Wire() wire.Agent {
 	row := wire.Agent{
 		Name: a.Name, Client: wire.OrNil(a.Login.ClientName()), Login: wire.OrNil(string(a.Login)),
-		State: string(a.State()), Detail: wire.OrNil(cmp.Or(a.PhaseDetail, a.Detail)), StateSince: a.StateSince.Time,
+		State: string(a.State()), Detail: wire.OrNil(cmp.Or(a.PhaseDetail, a.Detail, a.Outlook.V.Text)), StateSince: a.StateSince.Time,
 		Dir: a.Dir, Branch: wire.OrNil(a.Branch), Task: wire.OrNil(a.Task), Model: wire.OrNil(a.Progress.Model),
 		Level: wire.OrNil(string(a.Progress.Level)), Leg: a.Leg, ExitCode: a.ExitCode, CreatedAt: a.CreatedAt.Time,
 	}
+	row.Order = append([]string{}, a.Order.V...)
 	if a.Live() {
-		row.HolderPID = wire.OrNil(a.HolderPID)
+		outlook := a.Outlook.V
+		row.Outlook, row.ResumesAt, row.BackTo = wire.OrNil(outlook.Text), store.At(outlook.ResumesAt).OrNil(), wire.OrNil(string(outlook.BackTo))
+		row.HolderPID, row.ContextPercent = wire.OrNil(a.HolderPID), wire.OrNil(a.Progress.Context)
+		if a.Progress.ContextFull() {
+			row.Advice = new("Its context is over 80% full; a fresh conversation may work better.")
+		}
 		if a.Progress.Exit == nil {
 			row.PID = wire.OrNil(a.Progress.PID)
 		}

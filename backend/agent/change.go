@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"belay/backend/event"
@@ -19,6 +20,15 @@ func describeChange(before, after Agent) (entry event.Entry, changed bool) {
 		}
 	case after.Activity != before.Activity:
 		entry.Text = after.Login.Title() + ": " + string(after.Activity)
+	case !after.Outlook.V.Equal(before.Outlook.V):
+		entry.Text = cmp.Or(after.Outlook.V.Text, "No hand-off is planned")
+		if back := after.Outlook.V.BackTo; back != before.Outlook.V.BackTo && back != "" {
+			entry.Text = "Can go back to " + back.Title()
+		}
+	case after.Progress.InFlight() != before.Progress.InFlight():
+		entry.Text = "A clean boundary waits for " + cmp.Or(after.Progress.InFlight(), "nothing")
+	case int(after.Progress.Context)/10 != int(before.Progress.Context)/10:
+		entry.Text = fmt.Sprintf("Its context is %.0f%% full", after.Progress.Context)
 	case after.Task != before.Task:
 		entry.Text = "Has a task"
 	case after.Branch != before.Branch:

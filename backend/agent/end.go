@@ -36,7 +36,7 @@ func (s *Service) End(ctx context.Context, name string) (Agent, error) {
 // finish records that the holder has gone: with the agent's exit code, or with none if it was killed.
 func (l learner) finish(ctx context.Context, code *int) error {
 	a := l.a
-	a.Activity, a.Detail, a.Phase, a.PhaseDetail, a.ExitCode = Ended, "", "", "", code
+	a.Activity, a.Detail, a.Phase, a.PhaseDetail, a.Outlook.V, a.ExitCode = Ended, "", "", "", Outlook{}, code
 	if err := l.Attention.ClearAgent(ctx, l.tx, a.Name); err != nil {
 		return err
 	}
@@ -45,6 +45,9 @@ func (l learner) finish(ctx context.Context, code *int) error {
 	case code == nil:
 		a.Activity, a.Detail = Lost, "its terminal was killed, or the machine restarted"
 		item.Kind, item.Title, item.Detail = "lost", a.Name+" was lost", "Its terminal was killed, or the machine restarted."
+		if a.Login != "" {
+			item.Detail += " `belay restore` brings it back."
+		}
 	case *code != 0 && a.Progress.TurnOpen && !a.Progress.ExitAsked:
 		a.Detail = fmt.Sprintf("exit code %d, in mid-turn", *code)
 		item.Kind, item.Title = "error", a.Name+" stopped in mid-turn"

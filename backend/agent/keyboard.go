@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/client"
 	"belay/backend/event"
 	"belay/backend/store"
 )
@@ -17,6 +18,15 @@ func (s *Service) Screen(ctx context.Context, name string) (wire.Screen, error) 
 	}
 	snapshot, err := s.Holder(a).Snapshot(ctx)
 	return wire.Screen{Text: snapshot.Text(), Cols: snapshot.Cols, Rows: snapshot.Rows, Title: snapshot.Title}, err
+}
+
+// Prompt reads an agent's prompt box as it is now.
+func (s *Service) Prompt(ctx context.Context, a Agent) (client.Prompt, error) {
+	snapshot, err := s.Holder(a).Snapshot(ctx)
+	if reader, reads := a.Login.Client().(client.Terminal); reads && err == nil {
+		return reader.ReadScreen(snapshot), nil
+	}
+	return client.Prompt{Reason: client.ReasonUnknown}, err
 }
 
 // Type is the keyboard: it writes whatever the screen shows.

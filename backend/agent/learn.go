@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -54,7 +55,25 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 		p.Model = plain.Line(fact.Model, 100)
 	case client.UsageSeen:
 		return l.usageSeen(ctx, at, fact.Windows)
+	case client.ToolStarted:
+		p.Tools = withID(p.Tools, fact.ID, !at.Before(p.TurnEnd))
+	case client.ToolEnded:
+		p.Tools = withID(p.Tools, fact.ID, false)
+	case client.SubagentStarted:
+		p.Subagents = withID(p.Subagents, fact.ID, true)
+	case client.SubagentEnded:
+		p.Subagents = withID(p.Subagents, fact.ID, false)
+	case client.SubagentsSeen:
+		p.Subagents = fact.IDs
+	case client.ContextSeen:
+		p.Context = min(max(math.Round(fact.UsedPercent), 0), 100)
+	case client.Said:
+		if !p.NotesAskedAt.IsZero() && p.Notes == "" && at.After(p.NotesAskedAt) {
+			p.Notes = plain.Clip(secret.Scrub(plain.Clip(fact.Text, 64<<10), l.env), 16<<10)
+		}
 	case client.Replied:
+		probed := *l.a
+		l.tx.AfterCommit(func() { l.probeSoon(probed) })
 		if p.Wall != nil && at.After(p.Wall.At) {
 			p.Wall = nil
 			l.log(ctx, "leg.unwalled", l.a.Login.Title()+" is answering again", event.Data{})
@@ -64,6 +83,14 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 		return l.failed(ctx, at, fact.Failure)
 	}
 	return nil
+}
+
+func (l learner) offerTaken(ctx context.Context, at time.Time, id string) {
+	text := "A hook handed it a message"
+	if id == NotesOffer {
+		l.a.Progress.NotesAskedAt, text = at, "Asked for its notes"
+	}
+	l.log(ctx, "leg.told", text, event.Data{"offer": id})
 }
 
 func (l learner) turnStarted(ctx context.Context, at time.Time, prompt string) error {
@@ -93,7 +120,7 @@ func (l learner) usageSeen(ctx context.Context, at time.Time, windows []client.W
 	repeated := slices.EqualFunc(readings, p.Windows, func(x, y Reading) bool {
 		return x.Name == y.Name && x.UsedPercent == y.UsedPercent && x.ResetsAt.Equal(y.ResetsAt)
 	})
-	if len(windows) == 0 || repeated && !p.TurnOpen { // An idle client repeats a reading that others have overtaken.
+	if len(windows) == 0 || l.a.Login == "" || repeated && !p.TurnOpen { // An idle client repeats a reading that others have overtaken.
 		return nil
 	}
 	p.Windows = readings

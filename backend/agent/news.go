@@ -6,14 +6,18 @@ import (
 	"slices"
 	"time"
 
+	"belay/backend/agent/offer"
 	"belay/backend/client"
 	"belay/backend/files"
+	"belay/backend/screen"
 	"belay/backend/terminal"
 )
 
 type timedFact struct {
 	at   time.Time
 	fact client.Fact
+	// offer, in place of a fact, is the id of one that a hook took.
+	offer string
 }
 
 // news is what has been reported of an agent since it was last stored.
@@ -26,7 +30,7 @@ type news struct {
 }
 
 // readNews moves a's places in the journal and the transcript past what it returns.
-func readNews(a *Agent, holder terminal.Holder, zone *time.Location) (n news, err error) {
+func readNews(a *Agent, holder terminal.Holder, runtimeFile string, zone *time.Location) (n news, err error) {
 	entries, err := holder.Journal(a.JournalSeq)
 	if err != nil {
 		return n, err
@@ -42,6 +46,7 @@ func readNews(a *Agent, holder terminal.Holder, zone *time.Location) (n news, er
 	if reader, reads := a.Login.Client().(client.TranscriptReader); reads && a.Progress.Transcript != "" {
 		err = n.addRecords(&a.Progress, reader, zone)
 	}
+	n.addRuntimeEvents(&a.Progress, runtimeFile)
 	slices.SortStableFunc(n.facts, func(x, y timedFact) int { return x.at.Compare(y.at) })
 	return n, err
 }
@@ -56,14 +61,14 @@ func (n *news) addEntry(a *Agent, entry terminal.Entry) {
 	case entry.Kind == terminal.Exited:
 		p.Exit, p.ExitAsked, n.exited = &entry.Code, entry.Ended, true
 	case entry.Kind == terminal.Hook && reports:
-		facts = reporter.ReadHook(entry.Payload)
+		facts = n.addReceipt(entry, reporter.ReadHook(entry.Payload))
 	case entry.Kind == terminal.StatusLine && reports:
 		facts = reporter.ReadStatusLine(entry.Payload)
 	}
 	for _, fact := range facts {
 		seen, names := fact.(client.ConversationSeen)
 		if !names {
-			n.facts = append(n.facts, timedFact{entry.At, fact})
+			n.facts = append(n.facts, timedFact{at: entry.At, fact: fact})
 			continue
 		}
 		if seen.Transcript != "" && seen.Transcript != p.Transcript {
@@ -78,6 +83,47 @@ func (n *news) addEntry(a *Agent, entry terminal.Entry) {
 	}
 }
 
+// addReceipt returns the facts that still hold if the hook took an offer: one taken as a turn ends makes it go on.
+func (n *news) addReceipt(entry terminal.Entry, facts []client.Fact) []client.Fact {
+	receipt := offer.ReceiptIn(entry.Payload)
+	if receipt.ID != "" {
+		n.facts = append(n.facts, timedFact{at: entry.At, offer: receipt.ID})
+	}
+	return slices.DeleteFunc(facts, func(fact client.Fact) bool {
+		_, ends := fact.(client.TurnEnded)
+		return ends && receipt.Moment == client.TurnEnd
+	})
+}
+
+func (n *news) addRuntimeEvents(p *Progress, path string) {
+	now := time.Now()
+	// The file is optional, and a plugin's to spoil.
+	p.RuntimeOffset, _ = files.Lines(path, p.RuntimeOffset, func(line []byte) {
+		if at, fact := readRuntimeEvent(line); fact != nil {
+			if at.IsZero() || at.After(now) {
+				at = now
+			}
+			n.facts = append(n.facts, timedFact{at: at, fact: fact})
+		}
+	})
+}
+
+// addScreen adds what a client tells in no other way than on its screen.
+func (n *news) addScreen(a Agent, snapshot screen.Snapshot, prompt client.Prompt, zone *time.Location) {
+	now, p := time.Now(), a.Progress
+	if failer, shows := a.Login.Client().(client.ScreenFailer); shows {
+		if failure, found := failer.ReadFailure(snapshot, now.In(zone)); found && failure.Class == client.ClassWall {
+			if p.Wall == nil || p.TurnOpen {
+				n.facts = append(n.facts, timedFact{at: now, fact: client.Failed{Failure: failure}})
+			}
+			return
+		}
+	}
+	if _, reports := a.Login.Client().(client.Reporter); !reports && prompt.Working && !p.TurnOpen && len(n.facts) == 0 {
+		n.facts = append(n.facts, timedFact{at: now, fact: client.TurnStarted{}})
+	}
+}
+
 func (n *news) addRecords(p *Progress, reader client.TranscriptReader, zone *time.Location) (err error) {
 	p.Offset, err = files.Lines(p.Transcript, p.Offset, func(line []byte) {
 		at, facts := reader.ReadRecord(line, zone)
@@ -89,7 +135,7 @@ func (n *news) addRecords(p *Progress, reader client.TranscriptReader, zone *tim
 		}
 		p.ReadUntil = at
 		for _, fact := range facts {
-			n.facts = append(n.facts, timedFact{at, fact})
+			n.facts = append(n.facts, timedFact{at: at, fact: fact})
 		}
 	})
 	if errors.Is(err, fs.ErrNotExist) { // Clients name their transcript before they write it.

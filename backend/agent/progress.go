@@ -3,6 +3,7 @@ package agent
 import (
 	"database/sql/driver"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"belay/backend/client"
@@ -38,6 +39,18 @@ type Progress struct {
 	PromptedAt time.Time `json:"prompted_at,omitzero"`
 	Asking     bool      `json:"asking,omitempty"`
 	Question   string    `json:"question,omitempty"`
+	// Tools and Subagents are the ids of those in flight.
+	Tools     []string `json:"tools,omitempty"`
+	Subagents []string `json:"subagents,omitempty"`
+	// Context is the percentage of the model's window that is in use, or 0 if that is not known.
+	Context float64 `json:"context,omitempty"`
+	// NotesAskedAt is when a hook asked the model for its notes, and Notes is its answer.
+	NotesAskedAt time.Time `json:"notes_asked_at,omitzero"`
+	Notes        string    `json:"notes,omitempty"`
+	// RuntimeOffset is how much of the runtime events file has been read.
+	RuntimeOffset int64 `json:"runtime_offset,omitempty"`
+	// Restored means that the leg carries on the last one's conversation, with no prompt.
+	Restored bool `json:"restored,omitempty"`
 	// Wall stands from the client's error record until the model answers again.
 	Wall *Wall `json:"wall,omitempty"`
 }
@@ -60,6 +73,39 @@ type Wall struct {
 // Conversation is the one that the leg is in now.
 func (p Progress) Conversation() client.ConversationSeen {
 	return client.ConversationSeen{ID: p.ConversationID, Transcript: p.Transcript}
+}
+
+// NotesOffer is the id of the offer that asks for the model's notes.
+const NotesOffer = "notes"
+
+// ContextFull reports whether so much of the context is used that the model's work suffers.
+func (p Progress) ContextFull() bool { return p.Context >= 80 }
+
+// InFlight names what keeps a leg from a clean boundary, or is "" at one.
+func (p Progress) InFlight() string {
+	switch {
+	case p.Exit != nil:
+		return ""
+	case p.TurnOpen:
+		return "the turn to end"
+	case len(p.Tools) > 0:
+		return "a tool call to end"
+	case len(p.Subagents) > 0:
+		return "its subagents to finish"
+	}
+	return ""
+}
+
+// withID adds an id to a list or takes it out, and leaves the list that it was given alone.
+func withID(ids []string, id string, present bool) []string {
+	const most = 200
+	ids = slices.DeleteFunc(slices.Clone(ids), func(each string) bool { return each == id })
+	if present && len(ids) < most && len(id) <= most {
+		return append(ids, id)
+	} else if len(ids) == 0 {
+		return nil
+	}
+	return ids
 }
 
 // Value implements driver.Valuer.
@@ -85,7 +131,7 @@ func (p *Progress) startTurn(at time.Time) {
 
 func (p *Progress) endTurn(at time.Time) {
 	if !at.Before(p.TurnStart) {
-		p.TurnOpen, p.TurnEnd, p.Asking = false, at, false
+		p.TurnOpen, p.TurnEnd, p.Asking, p.Tools = false, at, false, nil
 	}
 }
 

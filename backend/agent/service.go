@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"belay/backend/attention"
@@ -30,6 +31,7 @@ type Service struct {
 
 	spawn       func(func(context.Context))
 	supervisors sync.Map // of Agent.ID to *supervisor
+	probed      sync.Map // of login.ID to time.Time
 }
 
 // Resume takes up the agents of an earlier daemon. Spawn runs a function for as long as this daemon lives.
@@ -38,6 +40,11 @@ func (s *Service) Resume(ctx context.Context, spawn func(func(context.Context)))
 	agents, err := s.Live(ctx)
 	for _, a := range agents {
 		s.supervise(a)
+	}
+	for _, a := range agents { // After a reboot, the first answer must not call an agent running.
+		if _, gone := s.Holder(a).Info(ctx); errors.Is(gone, terminal.ErrGone) {
+			_, _ = s.Refresh(ctx, a) // Its supervisor tries again, and logs why it failed.
+		}
 	}
 	return err
 }
@@ -66,18 +73,6 @@ func (s *Service) Refresh(ctx context.Context, a Agent) (Agent, error) {
 	return s.Get(ctx, a.Name)
 }
 
-// SetPhase shows a phase in place of the agent's activity, or the activity again when phase is "".
-func (s *Service) SetPhase(ctx context.Context, tx *store.Tx, name string, phase State, detail string) error {
-	before, err := Get(ctx, tx, name)
-	if err != nil || !before.Live() {
-		return err
-	}
-	after := before
-	after.Phase, after.PhaseDetail = phase, detail
-	s.save(ctx, tx, before, after)
-	return nil
-}
-
 // save stores what can change of an agent, and logs it when a person could see the difference.
 func (s *Service) save(ctx context.Context, tx *store.Tx, before, after Agent) {
 	if after.State() != before.State() {
@@ -85,7 +80,7 @@ func (s *Service) save(ctx context.Context, tx *store.Tx, before, after Agent) {
 	}
 	tx.Save(ctx, `UPDATE agents SET branch = :branch, task = :task, activity = :activity, detail = :detail, phase = :phase,
 		phase_detail = :phase_detail, state_since = :state_since, leg = :leg, holder_pid = :holder_pid,
-		journal_seq = :journal_seq, exit_code = :exit_code WHERE name = :name`, after)
+		journal_seq = :journal_seq, exit_code = :exit_code, outlook = :outlook WHERE name = :name`, after)
 	tx.Exec(ctx, `UPDATE legs SET progress = ? WHERE agent = ? AND number = ?`, after.Progress, after.Name, after.Leg)
 	if entry, changed := describeChange(before, after); changed {
 		s.Events.Append(ctx, tx, entry)

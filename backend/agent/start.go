@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"belay/backend/api/wire"
-	"belay/backend/client"
 	"belay/backend/environ"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -37,30 +35,39 @@ func (s *Service) Start(ctx context.Context, request wire.NewAgent) (Agent, erro
 	if err != nil {
 		return a, err
 	}
-	a.ID = strings.ToLower(rand.Text()[:12])
 	a.Parent = event.ActingAgent(ctx)
-	token := rand.Text()
-	a.TokenHash = hashToken(token)
 	a.Branch = git.Folder{Dir: a.Dir, Env: place.Env}.Branch(ctx)
-	leg, level, err := s.prepare(ctx, a, place, Opening{Prompt: request.Prompt})
+	a, err = s.open(ctx, a, place, Opening{Prompt: request.Prompt}, request, func(tx *store.Tx, a *Agent) error { return s.insert(ctx, tx, a) })
+	if stored, gone := s.Get(ctx, a.Name); err != nil && gone == nil && stored.ID == a.ID {
+		err = errors.Join(err, s.forget(ctx, a, "Could not be started"))
+	}
+	return a, err
+}
+
+// open gives an agent a new state folder, token and holder, and starts its current leg there once record has stored it.
+func (s *Service) open(ctx context.Context, a Agent, place login.Place, opening Opening, view wire.NewAgent, record func(*store.Tx, *Agent) error) (Agent, error) {
+	token := rand.Text()
+	a.ID, a.TokenHash = strings.ToLower(rand.Text()[:12]), hashToken(token)
+	leg, launch, err := s.prepare(ctx, a, place, opening)
 	if err == nil {
-		a.Progress.Level = level
-		err = cmp.Or(files.Replace(s.tokenFile(a), []byte(token)), s.insert(ctx, &a))
+		a.Progress.Level, a.Progress.Transcript = launch.Level, cmp.Or(launch.Transcript, a.Progress.Transcript)
+		err = files.Replace(s.tokenFile(a), []byte(token))
+	}
+	if err == nil {
+		err = s.DB.Write(ctx, func(tx *store.Tx) error { return record(tx, &a) })
 	}
 	if err != nil {
 		return a, errors.Join(err, os.RemoveAll(s.Home.Agent(a.ID)))
 	}
-	leg.Env, leg.AwaitViewer = leg.Env.With(environ.AgentVar+"="+a.Name), request.AwaitViewer
-	holder, err := terminal.Spawn(ctx, s.Belay, terminal.Config{
-		Dir: s.Home.Agent(a.ID), Env: place.Env, Cols: cmp.Or(request.Cols, 120), Rows: cmp.Or(request.Rows, 40),
-	})
+	leg.Env, leg.AwaitViewer = leg.Env.With(environ.AgentVar+"="+a.Name), view.AwaitViewer
+	holder, err := terminal.Spawn(ctx, s.Belay, terminal.Config{Dir: s.Home.Agent(a.ID), Env: place.Env, Cols: view.Cols, Rows: view.Rows})
 	if err == nil {
 		if _, err = holder.StartLeg(ctx, leg); err != nil {
 			_ = holder.Close(ctx, 1) // The first error is the one to tell.
 		}
 	}
 	if err != nil {
-		return a, errors.Join(fmt.Errorf("start %s: %w", leg.Program, err), s.forget(ctx, a, "Could not be started"))
+		return a, fmt.Errorf("start %s: %w", leg.Program, err)
 	}
 	s.supervise(a)
 	return s.Refresh(ctx, a)
@@ -71,12 +78,14 @@ func (s *Service) check(ctx context.Context, request wire.NewAgent) (a Agent, pl
 	switch {
 	case request.Cols < 0 || request.Cols > MaxCols || request.Rows < 0 || request.Rows > MaxRows:
 		return a, place, fault.New(fault.Usage, "a terminal has at most %d columns and %d rows", MaxCols, MaxRows)
+	case request.Dir == "":
+		return a, place, fault.New(fault.Usage, "name the folder to work in")
 	case len(request.Prompt) > maxPromptBytes:
 		return a, place, fault.New(fault.Usage, "the prompt is over %d KB; put it in a file and name that", maxPromptBytes>>10)
 	case request.Client == "" && request.Login == "" && len(request.Args) == 0:
 		return a, place, fault.New(fault.Usage, "name a client, or a program to run")
 	}
-	if place, err = s.placeFor(ctx, request); err != nil {
+	if place, err = s.PlaceOfCaller(ctx, wire.Caller{Dir: request.Dir, Env: request.Env}); err != nil {
 		return a, place, err
 	}
 	a.Dir = place.Dir
@@ -87,96 +96,35 @@ func (s *Service) check(ctx context.Context, request wire.NewAgent) (a Agent, pl
 	if a.Login, err = s.Logins.FindOf(ctx, request.Client, request.Login); err != nil {
 		return a, place, err
 	}
-	for _, entry := range request.Order {
-		id, err := s.Logins.Find(ctx, entry)
-		if err != nil {
-			return a, place, fmt.Errorf("the order cannot be used: %w", err)
-		}
-		a.Order.V = append(a.Order.V, string(id))
-	}
-	return a, place, nil
+	a.Task, a.Order.V = summary(request.Prompt, place.Env), request.Order
+	return a, place, s.Logins.CheckOrder(ctx, request.Order)
 }
 
-func (s *Service) placeFor(ctx context.Context, request wire.NewAgent) (place login.Place, err error) {
-	env := environ.Env(request.Env)
-	if len(env) == 0 {
-		if env, err = s.Shell.Env(ctx); err != nil {
-			return place, err
-		}
-	}
-	dir := login.ExpandHome(request.Dir, env)
+// Clients look up trust, and file their transcripts, under a folder's real path.
+func realFolder(path string, env environ.Env) (string, error) {
+	dir := login.ExpandHome(path, env)
 	if !filepath.IsAbs(dir) {
-		return place, fault.New(fault.Usage, "the folder %q is not a full path; start it with / or ~", request.Dir)
+		return "", fault.New(fault.Usage, "the folder %q is not a full path; start it with / or ~", path)
 	}
-	// Clients look up trust, and file their transcripts, under a folder's real path.
 	resolved, err := filepath.EvalSymlinks(dir)
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
-		return place, fault.New(fault.Usage, "there is no folder %s", dir)
+		return "", fault.New(fault.Usage, "there is no folder %s", dir)
 	}
-	return s.Logins.PlaceOf(resolved, env)
+	return resolved, nil
 }
 
-func (s *Service) insert(ctx context.Context, a *Agent) error {
-	return s.DB.Write(ctx, func(tx *store.Tx) (err error) {
-		if a.Name, err = claimName(ctx, tx, a.Name, a.Dir); err != nil {
-			return err
-		}
-		a.CreatedAt, a.StateSince = store.Now(), store.Now()
-		a.FirstEvent = s.Events.Append(ctx, tx, event.Entry{
-			Type: "agent.created", Agent: a.Name, Text: "Created in " + a.Dir, Data: event.Data{"dir": a.Dir, "login": a.Login},
-		})
-		tx.Save(ctx, `INSERT INTO agents (name, id, token_hash, parent, dir, branch, task, login_order, activity, detail, phase,
-				phase_detail, state_since, leg, holder_pid, journal_seq, first_event, created_at)
-			VALUES (:name, :id, :token_hash, :parent, :dir, :branch, :task, :login_order, :activity, '', '',
-				'', :state_since, 1, 0, 0, :first_event, :created_at)`, a)
-		insertLeg(ctx, tx, a)
-		return nil
+func (s *Service) insert(ctx context.Context, tx *store.Tx, a *Agent) (err error) {
+	if a.Name, err = claimName(ctx, tx, a.Name, a.Dir); err != nil {
+		return err
+	}
+	a.CreatedAt, a.StateSince = store.Now(), store.Now()
+	a.FirstEvent = s.Events.Append(ctx, tx, event.Entry{
+		Type: "agent.created", Agent: a.Name, Text: "Created in " + a.Dir, Data: event.Data{"dir": a.Dir, "login": a.Login},
 	})
-}
-
-func insertLeg(ctx context.Context, tx *store.Tx, a *Agent) {
-	a.LegStart = store.Now()
-	args := a.Args
-	if a.Login == "" { // A program's arguments may hold secrets, and no later leg needs them.
-		args.V = nil
-	}
-	tx.Exec(ctx, `INSERT INTO legs VALUES (?, ?, ?, ?, ?, ?)`, a.Name, a.Leg, a.Login, args, a.LegStart, a.Progress)
-}
-
-func (s *Service) tokenFile(a Agent) string { return filepath.Join(s.Home.Agent(a.ID), "token") }
-
-// Opening is how a leg begins.
-type Opening struct {
-	Prompt string
-	// Banner is one line for whoever watches the terminal.
-	Banner string
-}
-
-// prepare builds the command and the environment of an agent's current leg.
-func (s *Service) prepare(ctx context.Context, a Agent, place login.Place, opening Opening) (terminal.Leg, client.Level, error) {
-	holder := s.Holder(a)
-	place.Env = place.Env.Without(environ.StatusLineVar).With(
-		"TERM="+cmp.Or(place.Env.Get("TERM"), "xterm-256color"), "PWD="+a.Dir,
-		environ.HomeVar+"="+string(s.Home), environ.AgentVar+"="+a.Name, environ.TokenFileVar+"="+s.tokenFile(a),
-		environ.HolderVar+"="+holder.Address(), environ.LegVar+"="+a.LegID())
-	leg := terminal.Leg{ID: a.LegID(), Dir: a.Dir, Env: place.Env, Banner: opening.Banner}
-	if a.Login == "" {
-		program, err := place.Env.LookPath(a.Args.V[0], a.Dir)
-		leg.Program, leg.Args = program, a.Args.V[1:]
-		return leg, "", err
-	}
-	opened, err := s.Logins.Open(ctx, a.Login, place)
-	if err != nil {
-		return leg, "", err
-	}
-	scratch := filepath.Join(holder.Dir, "leg-"+a.LegID())
-	if err := os.MkdirAll(scratch, 0o700); err != nil {
-		return leg, "", err
-	}
-	launch, err := opened.Client.Launch(client.LaunchRequest{
-		Login: opened.Login, Args: slices.Concat(opened.Args, a.Args.V), Prompt: opening.Prompt,
-		Level: a.Progress.Level, Belay: s.Belay, Scratch: scratch,
-	})
-	leg.Program, leg.Args, leg.Env = opened.Program, launch.Args, opened.Env.With(launch.Env...)
-	return leg, launch.Level, err
+	tx.Save(ctx, `INSERT INTO agents (name, id, token_hash, parent, dir, branch, task, login_order, activity, detail, phase,
+			phase_detail, state_since, leg, holder_pid, journal_seq, first_event, created_at)
+		VALUES (:name, :id, :token_hash, :parent, :dir, :branch, :task, :login_order, :activity, '', '',
+			'', :state_since, 1, 0, 0, :first_event, :created_at)`, a)
+	insertLeg(ctx, tx, a)
+	return nil
 }

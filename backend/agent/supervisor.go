@@ -15,6 +15,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/loop"
+	"belay/backend/screen"
 	"belay/backend/store"
 	"belay/backend/terminal"
 )
@@ -31,12 +32,12 @@ type supervisor struct {
 	env       environ.Env
 	lastTyped time.Time
 	restSince time.Time
-	watched   string
-	unwatch   func()
+
+	transcript, runtime watched
 }
 
 func (s *Service) supervise(a Agent) {
-	v := &supervisor{Service: s, name: a.Name, holder: s.Holder(a), loop: loop.New(), unwatch: func() {}}
+	v := &supervisor{Service: s, name: a.Name, holder: s.Holder(a), loop: loop.New()}
 	s.supervisors.Store(a.ID, v)
 	s.spawn(func(ctx context.Context) {
 		ctx, stop := context.WithCancel(ctx)
@@ -48,7 +49,8 @@ func (s *Service) supervise(a Agent) {
 			v.mu.Lock()
 			defer v.mu.Unlock()
 			if v.done {
-				v.unwatch()
+				v.transcript.forget()
+				v.runtime.forget()
 				stop()
 			}
 			return next, err
@@ -82,7 +84,7 @@ func (v *supervisor) step(ctx context.Context) (next time.Time, err error) {
 		return next, nil
 	}
 	stored, err := v.Get(ctx, v.name)
-	if fault.KindOf(err) == fault.NotFound || err == nil && !stored.Live() {
+	if fault.KindOf(err) == fault.NotFound || err == nil && (!stored.Live() || v.Holder(stored) != v.holder) {
 		v.done = true
 		return next, nil
 	} else if err != nil {
@@ -123,17 +125,21 @@ func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err er
 		v.env, v.lastTyped, seen.now.HolderPID = info.Env, info.LastTyped, info.PID
 	}
 	seen.prompt.Reason = client.ReasonUnknown
-	if reader, reads := stored.Login.Client().(client.Terminal); reads && info.Leg == stored.LegID() {
-		snapshot, err := v.holder.Snapshot(ctx)
-		if err != nil {
+	var snapshot screen.Snapshot
+	reader, reads := stored.Login.Client().(client.Terminal)
+	if reads = reads && info.Leg == stored.LegID() && info.LegPID != 0; reads {
+		if snapshot, err = v.holder.Snapshot(ctx); err != nil {
 			return seen, err
 		}
 		seen.prompt = reader.ReadScreen(snapshot)
 	}
-	if seen.news, err = readNews(&seen.now, v.holder, v.env.Zone()); err != nil {
+	if seen.news, err = readNews(&seen.now, v.holder, v.runtimeFile(stored), v.env.Zone()); err != nil {
 		return seen, err
+	} else if reads {
+		seen.addScreen(seen.now, snapshot, seen.prompt, v.env.Zone())
 	}
-	v.watchTranscript(seen.now.Progress.Transcript)
+	v.follow(&v.transcript, seen.now.Progress.Transcript)
+	v.follow(&v.runtime, v.runtimeFile(stored))
 	for _, each := range seen.facts {
 		if _, ended := each.fact.(client.TurnEnded); ended && !seen.gone {
 			seen.now.Branch = git.Folder{Dir: stored.Dir, Env: v.env}.Branch(ctx)
@@ -143,14 +149,26 @@ func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err er
 	return seen, nil
 }
 
-func (v *supervisor) watchTranscript(path string) {
-	if path == v.watched {
+// watched is a file whose changes wake the supervisor.
+type watched struct {
+	path string
+	stop func()
+}
+
+func (w *watched) forget() {
+	if w.stop != nil {
+		w.stop()
+	}
+}
+
+func (v *supervisor) follow(w *watched, path string) {
+	if path == w.path || path == "" {
 		return
 	}
 	// Until the file exists this fails, and is tried again at the next hook, redraw or deadline.
-	if unwatch, err := v.Files.Add(path, v.loop.Poke); err == nil {
-		v.unwatch()
-		v.watched, v.unwatch = path, unwatch
+	if stop, err := v.Files.Add(path, v.loop.Poke); err == nil {
+		w.forget()
+		*w = watched{path, stop}
 		v.loop.Poke() // It may have grown since it was read.
 	}
 }
@@ -165,13 +183,18 @@ func (v *supervisor) commit(ctx context.Context, tx *store.Tx, seen *sight) erro
 		return nil
 	}
 	a := &seen.now
-	a.Phase, a.PhaseDetail, a.StateSince = before.Phase, before.PhaseDetail, before.StateSince
+	a.Phase, a.PhaseDetail, a.Outlook, a.StateSince = before.Phase, before.PhaseDetail, before.Outlook, before.StateSince
+	if a.Progress.Transcript == "" { // LaunchLeg may just have named it.
+		a.Progress.Transcript = before.Progress.Transcript
+	}
 	l := learner{Service: v.Service, tx: tx, a: a, env: v.env}
 	if seen.started {
 		l.log(ctx, "leg.started", fmt.Sprintf("Leg %d started on %s", a.Leg, a.Login.Title()), event.Data{"pid": a.Progress.PID})
 	}
 	for _, each := range seen.facts {
-		if err := l.learn(ctx, each.at, each.fact); err != nil {
+		if each.offer != "" {
+			l.offerTaken(ctx, each.at, each.offer)
+		} else if err := l.learn(ctx, each.at, each.fact); err != nil {
 			return err
 		}
 	}
@@ -200,6 +223,9 @@ func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
 	case a.Login == "":
 		if p.PID != 0 {
 			a.Activity = Working
+		}
+		if p.Turns > 0 && !p.TurnOpen { // It reports its turns as runtime events.
+			a.Activity = Idle
 		}
 		return
 	case !atRest(prompt):
@@ -235,7 +261,7 @@ func (v *supervisor) deadline(a Agent) (next time.Time) {
 	case a.Activity == Starting:
 		next = a.LegStart.Add(startPatience)
 	}
-	if p.Transcript != v.watched && p.Turns > 0 && (p.TurnOpen || time.Since(p.TurnEnd) < time.Minute) {
+	if p.Transcript != "" && p.Transcript != v.transcript.path && p.Turns > 0 && (p.TurnOpen || time.Since(p.TurnEnd) < time.Minute) {
 		next = loop.Earliest(next, time.Now().Add(500*time.Millisecond))
 	}
 	return next
@@ -248,9 +274,14 @@ func (l learner) callForInput(ctx context.Context, before Agent) error {
 	}
 	// During a hand-off the dialog is that hand-off's failure, and is raised as such.
 	if a.Activity == NeedsInput && before.Activity != NeedsInput && a.Phase != HandingOff {
-		l.Attention.Raise(ctx, l.tx, attention.Item{
-			Key: InputKey(a.Name), Kind: "needs-input", Agent: a.Name, Title: a.Name + " needs input", Detail: a.Detail,
-		})
+		l.CallForInput(ctx, l.tx, *a)
 	}
 	return nil
+}
+
+// CallForInput raises the item of an agent that is at a dialog.
+func (s *Service) CallForInput(ctx context.Context, tx *store.Tx, a Agent) {
+	s.Attention.Raise(ctx, tx, attention.Item{
+		Key: InputKey(a.Name), Kind: "needs-input", Agent: a.Name, Title: a.Name + " needs input", Detail: a.Detail,
+	})
 }

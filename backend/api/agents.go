@@ -11,6 +11,11 @@ type keysInput struct {
 	Body wire.Keys
 }
 
+type orderInput struct {
+	Named
+	Body wire.Order
+}
+
 func (s *Server) agentRoutes() {
 	answer(s, op{"GET", "/agents", anyAgent, "listAgents", "List the agents, oldest first"},
 		func(ctx context.Context, _ *none) ([]wire.Agent, error) {
@@ -48,6 +53,16 @@ func (s *Server) agentRoutes() {
 	answer(s, op{"POST", "/agents/{name}/end", ownAgent, "endAgent", "End an agent's whole process tree"},
 		func(ctx context.Context, in *Named) (wire.Agent, error) {
 			a, err := s.Agents.End(ctx, in.Name)
+			return a.Wire(), err
+		})
+	answer(s, op{"POST", "/agents/{name}/restore", ownerOnly, "restoreAgent", "Give an agent a terminal again, in its conversation"},
+		func(ctx context.Context, in *Named) (wire.Agent, error) {
+			a, err := s.Handoffs.Restore(ctx, in.Name)
+			return a.Wire(), err
+		})
+	answer(s, op{"PUT", "/agents/{name}/order", ownerOnly, "setOrder", "Give an agent an order of its own"},
+		func(ctx context.Context, in *orderInput) (wire.Agent, error) {
+			a, err := s.Agents.SetOrder(ctx, in.Name, in.Body.Order)
 			return a.Wire(), err
 		})
 	act(s, op{"DELETE", "/agents/{name}", ownAgent, "removeAgent", "Forget an agent that has ended"},

@@ -46,6 +46,8 @@ func (s *Server) Handler() http.Handler {
 	s.terminalRoute()
 	s.handoffRoutes()
 	s.loginRoutes()
+	s.usageRoutes()
+	s.settingRoutes()
 	s.attentionRoutes()
 	s.eventRoutes()
 	s.mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {

@@ -14,6 +14,9 @@ import (
 // Item is something to raise. While its Key is on the list, a repeat updates it and notifies nobody.
 type Item struct {
 	Key, Kind, Agent, Title, Detail string
+	// Login is the one that the item is about, and Until an instant to count down to. Most items have neither.
+	Login string
+	Until store.Time
 }
 
 type row struct {
@@ -34,12 +37,13 @@ func (l List) Raise(ctx context.Context, tx *store.Tx, item Item) {
 	item.Title, item.Detail = plain.Line(item.Title, 200), plain.Line(item.Detail, 1000)
 	entry := event.Entry{Agent: item.Agent, Text: item.Title, Data: event.Data{"kind": item.Kind}}
 	switch {
-	case tx.Exec(ctx, `INSERT INTO attention (key, kind, agent, title, detail, since)
-		SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM attention WHERE key = ?1)`,
-		item.Key, item.Kind, item.Agent, item.Title, item.Detail, store.Now()):
+	case tx.Exec(ctx, `INSERT INTO attention (key, kind, agent, title, detail, since, login, until)
+		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM attention WHERE key = ?1)`,
+		item.Key, item.Kind, item.Agent, item.Title, item.Detail, store.Now(), item.Login, item.Until):
 		entry.Type = "attention.raised"
-	case tx.Exec(ctx, `UPDATE attention SET kind = ?2, title = ?3, detail = ?4
-		WHERE key = ?1 AND (kind, title, detail) != (?2, ?3, ?4)`, item.Key, item.Kind, item.Title, item.Detail):
+	case tx.Exec(ctx, `UPDATE attention SET kind = ?2, title = ?3, detail = ?4, login = ?5, until = ?6
+		WHERE key = ?1 AND (kind, title, detail, login, until) IS NOT (?2, ?3, ?4, ?5, ?6)`,
+		item.Key, item.Kind, item.Title, item.Detail, item.Login, item.Until):
 		entry.Type = "attention.updated"
 	default:
 		return
@@ -47,9 +51,14 @@ func (l List) Raise(ctx context.Context, tx *store.Tx, item Item) {
 	l.Events.Append(ctx, tx, entry)
 }
 
-// Clear takes an item off the list because its cause has gone. A key that is not there is no error.
-func (l List) Clear(ctx context.Context, tx *store.Tx, key string) error {
-	return l.clear(ctx, tx, `key = ?`, key)
+// Clear takes items off the list because their cause has gone. A key that is not there is no error.
+func (l List) Clear(ctx context.Context, tx *store.Tx, keys ...string) error {
+	return l.clear(ctx, tx, `key IN (SELECT value FROM json_each(?))`, store.JSON[[]string]{V: keys})
+}
+
+// ClearLogin takes all items about a login off the list.
+func (l List) ClearLogin(ctx context.Context, tx *store.Tx, login string) error {
+	return l.clear(ctx, tx, `login = ?`, login)
 }
 
 // ClearAgent takes all of an agent's items off the list.
@@ -57,7 +66,7 @@ func (l List) ClearAgent(ctx context.Context, tx *store.Tx, agent string) error 
 	return l.clear(ctx, tx, `agent = ?`, agent)
 }
 
-func (l List) clear(ctx context.Context, tx *store.Tx, where, value string) error {
+func (l List) clear(ctx context.Context, tx *store.Tx, where string, value any) error {
 	cleared, err := store.All[row](ctx, tx, `DELETE FROM attention WHERE `+where+` RETURNING *`, value)
 	for _, item := range cleared {
 		if !item.Acknowledged {
@@ -89,6 +98,7 @@ func (l List) Open(ctx context.Context) ([]wire.Attention, error) {
 	for i, r := range rows {
 		items[i] = wire.Attention{
 			ID: r.ID, Kind: r.Kind, Agent: wire.OrNil(r.Agent), Title: r.Title, Detail: r.Detail, Since: r.Since.Time,
+			Login: wire.OrNil(r.Login), Until: r.Until.OrNil(),
 		}
 	}
 	return items, err

@@ -36,6 +36,7 @@ func (c exitError) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
 	if len(args) > 0 && reporters[args[0]] != nil { // Clients run these all the time, so they skip everything else.
+		defer func() { _ = recover() }()
 		reporters[args[0]]()
 		return 0
 	}
@@ -79,9 +80,9 @@ func (a *app) commands() *cobra.Command {
 	}
 	group("Start an agent", append(a.clientCommands(), a.runCommand())...)
 	group("Work with agents", a.lsCommand(), a.attachCommand(), a.screenCommand(), a.typeCommand(), a.handoffCommand(),
-		a.endCommand(), a.rmCommand())
+		a.orderCommand(), a.endCommand(), a.restoreCommand(), a.rmCommand())
 	group("See what is going on", a.attentionCommand(), a.usageCommand(), a.eventsCommand(), a.explainCommand(), a.openCommand())
-	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),
+	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.loginCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),
 		a.demoCommand())
 	root.AddCommand(a.internalCommands()...)
 	return root

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"time"
 
@@ -31,7 +32,7 @@ func (a *app) handoffCommand() *cobra.Command {
 			return a.handOff(ctx, args[0], request)
 		}),
 	}
-	cmd.Flags().StringVar(&request.To, "to", "", "the login (default: the chooser's pick)")
+	cmd.Flags().StringVar(&request.To, "to", "", "LOGIN or LOGIN/MODEL (default: the chooser's pick)")
 	cmd.Flags().BoolVar(&request.Now, "now", false, "do not wait for the turn to end")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the choice, its reasons and the bundle, and change nothing")
 	cmd.Flags().BoolVar(&cancel, "cancel", false, "withdraw a hand-off that is still waiting")
@@ -47,7 +48,10 @@ func (a *app) printPlan(ctx context.Context, name, to string) error {
 	return a.report(plan, func() {
 		say("Would hand off to: %s", wire.Or(plan.To, "nowhere"))
 		for _, candidate := range plan.Candidates {
-			say("  %s: %s", candidate.Login, candidate.Reason)
+			say("  %s: %s", path.Join(candidate.Login, wire.Or(candidate.Model, "")), candidate.Reason)
+		}
+		if plan.Why != nil {
+			say("  %s", *plan.Why)
 		}
 		say("\n%s", plan.Bundle)
 	})
@@ -62,6 +66,9 @@ func (a *app) handOff(ctx context.Context, name string, request wire.HandoffRequ
 		all, err = a.api().Handoffs(ctx, name)
 		if i := slices.IndexFunc(all, func(each wire.Handoff) bool { return each.ID == h.ID }); i >= 0 {
 			h = all[i]
+			if h.Status == "failed" && i > 0 { // It is being tried another way.
+				h = all[i-1]
+			}
 		} else if errors.Is(err, local.ErrNotRunning) {
 			err = errors.New("the daemon stopped meanwhile; `belay up` finishes the hand-off")
 		} else if err == nil {
@@ -74,7 +81,7 @@ func (a *app) handOff(ctx context.Context, name string, request wire.HandoffRequ
 	err = a.report(h, func() {
 		switch h.Status {
 		case "pending":
-			say("%s hands off to %s when its turn ends. --now does not wait, and --cancel withdraws it.", h.Agent, h.To)
+			say("%s hands off to %s at its next clean boundary. --now does not wait, and --cancel withdraws it.", h.Agent, h.To)
 		case "done":
 			say("%s is now on %s.", h.Agent, h.To)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/agent/offer"
 	"belay/backend/daemon"
 	"belay/backend/environ"
 	"belay/backend/shell"
@@ -17,23 +18,30 @@ import (
 )
 
 // reporters are run by clients. Whatever goes wrong in Belay they exit 0, since other codes block the client.
-var reporters = map[string]func(){
-	"hook":       func() { toHolder(terminal.Hook) },
-	"statusline": statusLine,
+var reporters = map[string]func(){"hook": hook, "statusline": statusLine}
+
+func readPayload() []byte {
+	payload, _ := io.ReadAll(io.LimitReader(os.Stdin, 64<<20))
+	return payload
 }
 
-func toHolder(kind terminal.Kind) []byte {
-	defer func() { _ = recover() }()
-	payload, _ := io.ReadAll(io.LimitReader(os.Stdin, 64<<20))
+func toHolder(kind terminal.Kind, payload []byte) {
 	if address := os.Getenv(environ.HolderVar); address != "" {
 		_ = terminal.Report(address, os.Getenv(environ.LegVar), kind, payload)
 	}
-	return payload
+}
+
+// hook reports, and hands over any text that waits for this moment.
+func hook() {
+	answer, report := offer.Folder(os.Getenv(environ.OffersVar)).Take(readPayload())
+	toHolder(terminal.Hook, report)
+	_, _ = os.Stdout.Write(answer)
 }
 
 // statusLine reports, and then lets the user's own command draw the line.
 func statusLine() {
-	payload := toHolder(terminal.StatusLine)
+	payload := readPayload()
+	toHolder(terminal.StatusLine, payload)
 	if own := os.Getenv(environ.StatusLineVar); own != "" {
 		cmd := shell.Command(context.Background(), own)
 		cmd.Env = environ.Env(os.Environ()).Without(environ.StatusLineVar) // Their command may itself be this one.

@@ -114,20 +114,30 @@ func (a *app) runBare(ctx context.Context, c client.Terminal, l launch) error {
 	if err != nil {
 		return err
 	}
+	if l.Login != "" {
+		if err := daemon.Ensure(ctx, a.api()); err != nil {
+			return err
+		}
+		command, err := a.api().LoginCommand(ctx, login.Qualify(c.Name(), l.Login), caller())
+		if err != nil {
+			return err
+		}
+		return become(command.Program, l.Args, command.Env)
+	}
 	logins := login.Service{Config: a.settings()}
 	place, err := logins.PlaceOf(dir, os.Environ())
 	if err != nil {
 		return err
 	}
-	id, err := logins.FindOf(ctx, c.Name(), l.Login)
+	program, err := login.Program(c, place)
 	if err != nil {
 		return err
 	}
-	opened, err := logins.Open(ctx, id, place)
-	if err != nil {
-		return err
-	}
-	code, err := proc.Become(opened.Program, l.Args, opened.Env)
+	return become(program, l.Args, place.Env)
+}
+
+func become(program string, args, env []string) error {
+	code, err := proc.Become(program, args, env)
 	if err != nil {
 		return err
 	}

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/api/wire"
 	"belay/backend/fault"
 	"belay/backend/login"
 )
@@ -17,7 +19,7 @@ func (a *app) trustCommand() *cobra.Command {
 		Use: "trust [DIR]", Short: "Trust this repository, in Belay and in each client", Args: takes(0, 1),
 		Long: "Lets the commands in this repository's .belay folder run, and records in each installed client that the folder\n" +
 			"is trusted, so that a hand-off does not stop at a dialog.",
-		RunE: a.run(func(ctx context.Context, args []string) error {
+		RunE: a.withDaemon(func(ctx context.Context, args []string) error {
 			if err := ownerOnly(); err != nil {
 				return err
 			}
@@ -25,24 +27,24 @@ func (a *app) trustCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			root, err := a.settings().SetTrust(dir, !revoke)
+			if revoke {
+				root, err := a.settings().SetTrust(dir, false)
+				return errors.Join(err, a.report(wire.Trust{Dir: root, Logins: []string{}, Problems: []string{}}, func() {
+					say("Belay no longer trusts %s. Each client keeps its own record.", root)
+				}))
+			}
+			trust, err := a.api().Trust(ctx, wire.Caller{Dir: dir, Env: os.Environ()})
 			if err != nil {
 				return err
-			} else if revoke {
-				return a.report(map[string]any{"dir": root, "trusted": false}, func() {
-					say("Belay no longer trusts %s. Each client keeps its own record.", root)
-				})
 			}
-			logins := login.Service{Config: a.settings()}
-			trusting, err := logins.Trust(ctx, dir, os.Environ())
-			_ = a.api().Recheck(ctx) // A daemon that is down checks when it starts.
-			if printErr := a.report(map[string]any{"dir": root, "trusted": true, "logins": trusting}, func() {
-				say("Belay trusts %s.", root)
-				for _, id := range trusting {
-					say("So does %s.", id.Title())
+			err = a.report(trust, func() {
+				say("Belay trusts %s.", trust.Dir)
+				for _, id := range trust.Logins {
+					say("So does %s.", login.ID(id).Title())
 				}
-			}); err == nil {
-				return printErr
+			})
+			for _, problem := range trust.Problems {
+				err = errors.Join(err, errors.New(problem))
 			}
 			return err
 		}),

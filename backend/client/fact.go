@@ -9,6 +9,12 @@ type Reporter interface {
 	ReadStatusLine(payload []byte) []Fact
 }
 
+// SubagentChecker is a client that does not report every end of a subagent, and can be asked.
+type SubagentChecker interface {
+	// StillRunning keeps those of the ids that have not ended. It reads the conversation's files.
+	StillRunning(conversation ConversationSeen, ids []string) []string
+}
+
 // Fact is one thing learnt from a hook, a status line or a transcript record.
 type Fact interface{ fact() }
 
@@ -43,17 +49,17 @@ type Replied struct{}
 // Failed comes only from the client's own record of an error in the main conversation.
 type Failed struct{ Failure }
 
-// ToolStarted and ToolEnded bracket a tool call of the main conversation. The end of a turn ends them all.
-type (
-	ToolStarted struct{ ID string }
-	ToolEnded   struct{ ID string }
-)
+// ToolStarted opens a tool call of the main conversation.
+type ToolStarted struct{ ID string }
 
-// SubagentStarted and SubagentEnded bracket a subagent, which may outlive the turn that started it.
-type (
-	SubagentStarted struct{ ID string }
-	SubagentEnded   struct{ ID string }
-)
+// ToolEnded closes it. The end of a turn closes them all.
+type ToolEnded struct{ ID string }
+
+// SubagentStarted tells of a subagent, which may outlive the turn that started it.
+type SubagentStarted struct{ ID string }
+
+// SubagentEnded tells of its end.
+type SubagentEnded struct{ ID string }
 
 // SubagentsSeen lists every subagent that is still running, and so corrects an end that was never reported.
 type SubagentsSeen struct{ IDs []string }

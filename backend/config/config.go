@@ -131,7 +131,7 @@ func (s Source) decode(path string, text []byte) (map[string]any, error) {
 	var walk func(prefix string, table map[string]any) error
 	walk = func(prefix string, table map[string]any) (err error) {
 		for _, part := range slices.Sorted(maps.Keys(table)) {
-			name := prefix + strings.ToLower(part)
+			name := canonical(prefix + part)
 			if inner, ok := table[part].(map[string]any); ok {
 				err = walk(name+".", inner)
 			} else if err = s.put(values, name, table[part]); err != nil {

@@ -15,7 +15,7 @@ import (
 
 // Set changes one setting in a file, and keeps the rest of it, comments too.
 func (s Source) Set(path, name, text string) error {
-	name = strings.ToLower(name)
+	name = canonical(name)
 	key, err := s.keyOf(name)
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func locate(text []byte, name string) (at place) {
 		node := parser.Expression()
 		key, end := "", 0
 		for parts := node.Key(); parts.Next(); {
-			key += strings.ToLower(string(parts.Node().Data)) + "."
+			key = canonical(key + string(parts.Node().Data) + ".")
 			end = int(parts.Node().Raw.Offset + parts.Node().Raw.Length)
 		}
 		if node.Kind == unstable.KeyValue {

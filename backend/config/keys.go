@@ -24,6 +24,8 @@ type Spec struct {
 	Default   any
 	// Max bounds a number, which is never below zero.
 	Max int64
+	// CanBeOff is set for a number that may be written "off", which is 0.
+	CanBeOff bool
 	// Logins is set for a list whose entries are logins.
 	Logins bool
 }
@@ -49,9 +51,29 @@ var (
 	Notifications = define(true, Spec{Name: "notifications", Scope: OwnerOnly,
 		Doc: "Notify of each new attention item."})
 	Order = define([]string{}, Spec{Name: "order", Logins: true,
-		Doc: "The logins to hand off to, best first. Empty means every login that is not billed per token."})
+		Doc: "The logins to hand off to, best first, each LOGIN[/MODEL][@below:N|@walled-only]. Empty means every login that is not billed per token."})
 	AutoHandoff = define(true, Spec{Name: "handoff.auto",
 		Doc: "Hand off without being asked."})
+	Threshold5h = define[int64](90, Spec{Name: "handoff.threshold_5h", Max: 100, CanBeOff: true,
+		Doc: "Past this much of the 5h window, an agent with work left hands off at a clean boundary. 0 is off."})
+	Threshold7d = define[int64](95, Spec{Name: "handoff.threshold_7d", Max: 100, CanBeOff: true,
+		Doc: "The same for the 7d window."})
+	WaitMinutes = define[int64](10, Spec{Name: "handoff.wait_minutes", Max: 24 * 60, CanBeOff: true,
+		Doc: "A reset that is nearer than this is waited out."})
+	MaxPerHour = define[int64](10, Spec{Name: "handoff.max_per_hour", Max: 60, Scope: Trusted,
+		Doc: "The most automatic hand-offs that one agent makes in an hour."})
+	MaySpend = define(false, Spec{Name: "handoff.may_spend", Scope: Trusted,
+		Doc: "Let the default order use logins that are billed per token."})
+	HandBack = define(false, Spec{Name: "handoff.back",
+		Doc: "Return to the preferred login by itself once that has reset."})
+	AskNotes = define(true, Spec{Name: "handoff.notes",
+		Doc: "Ask the outgoing agent for its notes, as its turn ends."})
+	FreshContext = define(false, Spec{Name: "handoff.fresh_context",
+		Doc: "Past 80% of the context, move an agent with work left to a fresh conversation."})
+	ProbeUsage = define(true, Spec{Name: "usage.probe", Scope: OwnerOnly,
+		Doc: "Ask a working login's client for its windows every five minutes."})
+	Reserve = define[int64](0, Spec{Name: "logins.LOGIN.reserve", Max: 99, CanBeOff: true,
+		Doc: "The percentage of each window that automatic hand-offs leave for you."})
 	ClientProgram = define("", Spec{Name: "clients.CLIENT.bin", Scope: Trusted,
 		Doc: "The client's program, in place of the one on PATH."})
 	LoginArgs = define([]string{}, Spec{Name: "logins.LOGIN.args", Scope: Trusted,
@@ -63,17 +85,21 @@ func (k Key[T]) In(settings Settings) T { return k.Of("", settings) }
 
 // Of reads the setting of one client or login.
 func (k Key[T]) Of(subject string, settings Settings) T {
-	value, set := settings.values[k.named(subject)].(T)
-	if !set && strings.HasSuffix(subject, ":default") {
-		return k.Of(strings.TrimSuffix(subject, ":default"), settings)
-	} else if !set {
+	value, set := settings.values[canonical(k.For(subject, subject))].(T)
+	if !set {
 		value, _ = k.Default.(T)
 	}
 	return value
 }
 
-func (s Spec) named(subject string) string {
-	return strings.NewReplacer("CLIENT", subject, "LOGIN", subject).Replace(s.Name)
+// For is the setting's name for one client or login.
+func (s Spec) For(client, login string) string {
+	return strings.NewReplacer("CLIENT", client, "LOGIN", login).Replace(s.Name)
+}
+
+// canonical is the one spelling of a setting's name, in which a default login is its bare client.
+func canonical(name string) string {
+	return strings.Replace(strings.ToLower(name), ":default.", ".", 1)
 }
 
 // Variable is the environment variable that sets a key: BELAY_HANDOFF_AUTO, BELAY_CLAUDE_BIN.
@@ -85,7 +111,7 @@ func Variable(name string) string {
 func (s Source) Names() (names []string) {
 	for _, spec := range Specs {
 		for _, client := range s.Clients {
-			names = append(names, spec.named(client))
+			names = append(names, spec.For(client, client))
 		}
 	}
 	return slices.Compact(names)
@@ -101,7 +127,7 @@ func (s Source) keyOf(name string) (Spec, error) {
 		known[i] = spec.Name
 		if spec.Name == name && strings.ToLower(name) == name {
 			return spec, nil
-		} else if spec.named(subject) == name {
+		} else if spec.For(subject, subject) == name {
 			return spec, s.checkLogin(subject)
 		}
 	}
@@ -110,7 +136,7 @@ func (s Source) keyOf(name string) (Spec, error) {
 
 // Get reads a setting by its name.
 func (s Source) Get(settings Settings, name string) (any, error) {
-	name = strings.ToLower(name)
+	name = canonical(name)
 	key, err := s.keyOf(name)
 	if value, set := settings.values[name]; set {
 		return value, nil

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,6 +43,9 @@ func (s Source) parse(key Spec, text string) (any, error) {
 // check gives a decoded value the key's type. Its error reads on from the key's name.
 func (s Source) check(key Spec, value any) (any, error) {
 	var want string
+	if text, _ := value.(string); key.CanBeOff && (value == any(false) || strings.EqualFold(text, "off") || text == "false") {
+		return int64(0), nil
+	}
 	switch key.Default.(type) {
 	case bool:
 		if _, ok := value.(bool); !ok {
@@ -77,8 +81,9 @@ func texts(value any) ([]string, bool) {
 }
 
 func (s Source) checkLogins(key Spec, list []string) error {
-	for _, entry := range list {
-		if err := s.checkLogin(entry); key.Logins && err != nil {
+	for i := 0; key.Logins && i < len(list); i++ {
+		rung, err := ParseRung(list[i])
+		if err := cmp.Or(err, s.checkLogin(rung.Login)); err != nil {
 			return fmt.Errorf("cannot be used: %w", err)
 		}
 	}
@@ -86,8 +91,7 @@ func (s Source) checkLogins(key Spec, list []string) error {
 }
 
 func (s Source) checkLogin(login string) error {
-	client, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(login)), ":")
-	client, _, _ = strings.Cut(client, "/")
+	client, _, _ := strings.Cut(login, ":")
 	if !slices.Contains(s.Clients, client) {
 		return fault.New(fault.Usage, "there is no client %q; the clients are %s", client, strings.Join(s.Clients, ", "))
 	}

@@ -92,9 +92,11 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 		return nil, fmt.Errorf("watch files: %w", err)
 	}
 	events := event.New(db)
+	list := attention.List{DB: db, Events: events}
+	logins := &login.Service{Config: source, DB: db, Events: events}
 	agents := &agent.Service{
-		Home: source.Home, Belay: belay, DB: db, Events: events, Attention: attention.List{DB: db, Events: events},
-		Logins: &login.Service{Config: source}, Usage: usage.New(db, events), Files: watcher, Shell: &shell.Login{},
+		Home: source.Home, Belay: belay, DB: db, Events: events, Attention: list,
+		Logins: logins, Usage: usage.New(logins, list), Files: watcher, Shell: &shell.Login{},
 	}
 	handoffs := handoff.New(agents)
 	if err := agents.Resume(ctx, spawn); err != nil {

@@ -54,7 +54,7 @@ func (s *Stage) furnish(env environ.Env) (err error) {
 		return err
 	}
 	s.State = home.Dir(filepath.Join(s.Home, ".belay"))
-	s.Env = s.Env.With(environ.HomeVar+"="+string(s.State), "BELAY_PORT=0")
+	s.Env = s.Env.With(environ.HomeVar+"="+string(s.State), "BELAY_PORT=0", "BELAY_USAGE_PROBE=false")
 	kept := []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "XDG_CURRENT_DESKTOP", "TZ"}
 	for _, entry := range env {
 		if key, _, _ := strings.Cut(entry, "="); slices.Contains(kept, key) || strings.HasPrefix(key, "BELAY_") && strings.HasSuffix(key, "_BIN") {
@@ -110,7 +110,7 @@ func (s *Stage) Play(ctx context.Context, api local.Client, tell func(string)) e
 	first := s.Cast[0].Name()
 	s.Mock.Script(first, modelmock.State{
 		Text:    "I will add the checkout in three steps: read the cart, add a checkout function, and test it. Shall I go ahead?",
-		DelayMS: 4000, UsedPercent: 97, OtherPercent: 48, ResetAt: reset,
+		DelayMS: 4000, UsedPercent: 82, OtherPercent: 48, ResetAt: reset,
 	}, modelmock.State{Mode: modelmock.Wall, OtherPercent: 48, ResetAt: reset})
 	agent, err := api.StartAgent(ctx, wire.NewAgent{
 		Name: "checkout", Client: first, Dir: s.Repo, Env: s.Env, Prompt: "Add a checkout to the shop, with tests.",

@@ -19,6 +19,8 @@ const (
 	TokenFileVar  = "BELAY_TOKEN_FILE"
 	HolderVar     = "BELAY_HOLDER"
 	LegVar        = "BELAY_LEG"
+	OffersVar     = "BELAY_OFFERS"
+	EventsFileVar = "BELAY_EVENTS_FILE"
 	StatusLineVar = "BELAY_STATUSLINE" // the user's own status line command
 )
 

@@ -2,30 +2,35 @@ package handoff
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"time"
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/fault"
+	"belay/backend/handoff/bundle"
 	"belay/backend/login"
 	"belay/backend/store"
 )
 
-// subject reads an agent that can be handed off, and the login that was named for it.
-func (s *Service) subject(ctx context.Context, name, to string) (a agent.Agent, place login.Place, named login.ID, err error) {
+// subject reads an agent that can be handed off, and the rung that was named for it.
+func (s *Service) subject(ctx context.Context, name, to string) (a agent.Agent, place login.Place, named config.Rung, err error) {
 	if a, err = s.agents.GetLive(ctx, name); err != nil {
 		return a, place, named, err
 	} else if a.Login == "" {
 		return a, place, named, fault.New(fault.Refused, "%s runs a program that is no client, so it has no task to hand off", a.Name)
 	}
-	if to != "" {
-		if named, err = s.agents.Logins.Find(ctx, to); err != nil {
-			return a, place, named, err
-		}
+	if named, err = config.ParseRung(to); err == nil && to != "" {
+		_, err = s.agents.Logins.Find(ctx, named.Login)
 	}
-	if a, err = s.agents.Refresh(ctx, a); err == nil {
+	if err == nil {
+		a, err = s.agents.Refresh(ctx, a)
+	}
+	if err == nil {
 		place, err = s.agents.Place(ctx, a)
 	}
 	return a, place, named, err
@@ -40,25 +45,31 @@ func askedRequest(ctx context.Context, a agent.Agent) request {
 }
 
 // Plan says what a hand-off would do now, and changes nothing.
-func (s *Service) Plan(ctx context.Context, name, to string) (wire.HandoffPlan, error) {
+func (s *Service) Plan(ctx context.Context, name, to string) (plan wire.HandoffPlan, err error) {
 	a, place, named, err := s.subject(ctx, name, to)
 	if err != nil {
-		return wire.HandoffPlan{}, err
+		return plan, err
 	}
-	verdicts, err := s.choose(ctx, a, place, terms{named: named, everyOption: true, maxAge: login.Recent})
+	choice, err := s.choose(ctx, a, place, terms{named: named, everyOption: true, maxAge: login.Recent})
 	if err != nil {
-		return wire.HandoffPlan{}, err
+		return plan, err
 	}
-	contents, err := s.collect(ctx, a, place, askedRequest(ctx, a))
-	if err != nil {
-		return wire.HandoffPlan{}, err
+	chosen, found := choice.Chosen()
+	h := newHandoff(a, chosen.Option, askedRequest(ctx, a))
+	if h.Contents.V, err = s.collect(ctx, a, place, h.Request.V); err != nil {
+		return plan, err
+	}
+	if leg, resumes, _ := s.resumable(ctx, a, h); found && resumes {
+		if h.Request.V.Arrival = bundle.Returning; leg.Number == a.Leg {
+			h.Request.V.Arrival = bundle.Kept
+		}
 	}
 	snapshot, err := s.agents.Holder(a).Snapshot(ctx)
-	contents = withMoment(ctx, contents, a, place, snapshot)
-	plan := wire.HandoffPlan{To: wire.OrNil(string(verdicts.chosen())), Prompt: contents.Prompt(bundlePath(a.Name)), Bundle: contents.Markdown()}
-	for _, v := range verdicts {
+	h.Contents.V, h.Request.V.BundlePath = withMoment(ctx, h.Contents.V, a, place, snapshot), bundlePath(a.Name)
+	plan = wire.HandoffPlan{To: wire.OrNil(string(h.To)), Why: wire.OrNil(choice.Why), Prompt: h.prompt(), Bundle: h.Contents.V.Markdown()}
+	for _, v := range choice.Verdicts {
 		plan.Candidates = append(plan.Candidates, wire.Candidate{
-			Login: string(v.Login), Title: v.Login.Title(), Chosen: v.Chosen, Pickable: v.Pickable, Reason: v.Reason,
+			Login: string(v.Login), Model: wire.OrNil(v.Model), Title: v.Title(), Chosen: v.Chosen, Pickable: v.Pickable, Reason: v.Reason,
 		})
 	}
 	return plan, err
@@ -71,7 +82,7 @@ func (s *Service) Ask(ctx context.Context, name string, asked wire.HandoffReques
 		return wire.Handoff{}, err
 	}
 	seenLeg := a.Leg
-	verdicts, err := s.choose(ctx, a, place, terms{named: named})
+	choice, err := s.choose(ctx, a, place, terms{named: named})
 	if err != nil {
 		return wire.Handoff{}, err
 	}
@@ -80,63 +91,71 @@ func (s *Service) Ask(ctx context.Context, name string, asked wire.HandoffReques
 	if a, err = s.agents.GetLive(ctx, name); err != nil {
 		return wire.Handoff{}, err
 	}
-	h, err := latest(ctx, s.agents.DB, a.Name)
+	chosen, found := choice.Chosen()
+	if named.Login != "" { // A person may name what the chooser would pass over.
+		chosen, found = choice.Verdicts[0], choice.Verdicts[0].Pickable
+	}
+	last, err := latest(ctx, s.agents.DB, a.Name)
 	switch {
 	case err != nil:
 		return wire.Handoff{}, err
-	case h.open() && h.Step != pending || a.Leg != seenLeg:
-		return wire.Handoff{}, fault.New(fault.Refused, "%s is already being handed off to %s", a.Name, h.To)
-	case verdicts.chosen() == "" && named != "":
-		return wire.Handoff{}, fault.New(fault.Refused, "%s cannot be handed off: %s", a.Name, verdicts.reasons(""))
-	case verdicts.chosen() == "":
-		return wire.Handoff{}, fault.New(fault.Refused, "%s has nowhere to go: %s", a.Name, verdicts.reasons(a.Login))
-	case !h.open():
-		h = handoff{Agent: a.Name, FromLeg: a.Leg, From: a.Login}
+	case last.open() && last.Step != pending || a.Leg != seenLeg:
+		return wire.Handoff{}, fault.New(fault.Refused, "%s is already being handed off to %s", a.Name, last.To)
+	case !found && named.Login != "":
+		return wire.Handoff{}, fault.New(fault.Refused, "%s cannot be handed off: %s", a.Name, chosen.Reason)
+	case !found:
+		return wire.Handoff{}, fault.New(fault.Refused, "%s has nowhere to go: %s", a.Name, reasons(choice))
 	}
-	h.To, h.Request.V = verdicts.chosen(), askedRequest(ctx, a)
-	h.Request.V.Named, h.Request.V.Now = named != "", asked.Now
-	if asked.Now || atBoundary(a) {
+	h := newHandoff(a, chosen.Option, askedRequest(ctx, a))
+	h.Request.V.Named = named.Login != ""
+	if last.open() {
+		h.ID, h.At = last.ID, last.At
+	}
+	awaited, err := s.awaited(ctx, a, place, h.To, false)
+	if err == nil && (asked.Now || awaited == "") {
 		err = s.begin(context.WithoutCancel(ctx), a, place, &h)
-	} else {
+	} else if err == nil {
 		err = s.write(ctx, func(tx *store.Tx) error {
-			s.move(ctx, tx, &h, pending, "Hands off to "+h.To.Title()+" when this turn ends")
+			s.move(ctx, tx, &h, pending, "Hands off to "+h.toTitle()+" at a clean boundary")
 			return nil
 		})
 	}
 	return h.wire(), err
 }
 
-func atBoundary(a agent.Agent) bool {
-	return a.Progress.Exit != nil || !a.Progress.TurnOpen && a.Activity != agent.Working && a.Activity != agent.Starting
-}
-
-// beginAsked begins a pending hand-off once the turn has ended, if its login can still take over.
-func (s *Service) beginAsked(ctx context.Context, a agent.Agent, h handoff) error {
-	if !atBoundary(a) {
-		return nil
-	}
+// beginAsked begins a pending hand-off at a clean boundary, if its login can still take over.
+func (s *Service) beginAsked(ctx context.Context, a agent.Agent, h handoff) (next time.Time, err error) {
 	ctx = event.WithActor(ctx, h.Request.V.Actor)
 	place, err := s.agents.Place(ctx, a)
 	if err != nil {
-		return s.withdraw(ctx, h, err.Error())
+		return next, s.withdraw(ctx, h, err.Error())
+	}
+	if awaited, err := s.awaited(ctx, a, place, h.To, false); awaited != "" || err != nil {
+		if asked := a.Progress.NotesAskedAt; time.Since(asked) < notesPatience {
+			next = asked.Add(notesPatience + time.Second)
+		}
+		return next, errors.Join(err, s.settle(ctx, a, h, agent.Outlook{Text: "hands off to " + h.toTitle() + ", waiting for " + awaited}))
 	}
 	var t terms
 	if h.Request.V.Named {
-		t.named = h.To
+		t.named = config.Rung{Login: string(h.To), Model: h.ToModel}
 	}
-	verdicts, err := s.choose(ctx, a, place, t)
+	choice, err := s.choose(ctx, a, place, t)
 	if err != nil {
-		return err
-	} else if verdicts.chosen() == "" {
-		return s.withdraw(ctx, h, verdicts.reasons(a.Login))
+		return next, err
 	}
-	if a, err = s.agents.Refresh(ctx, a); err != nil || !atBoundary(a) {
-		return err
+	if chosen, found := choice.Chosen(); found {
+		h.To, h.ToModel = chosen.Login, chosen.Model
+	} else if !h.Request.V.Named || !choice.Verdicts[0].Pickable {
+		return next, s.withdraw(ctx, h, reasons(choice))
 	}
-	if h.To = verdicts.chosen(); a.Progress.Wall != nil {
+	turns := a.Progress.Turns
+	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() || a.Progress.Turns != turns {
+		return time.Now(), err
+	} else if a.Progress.Wall != nil {
 		h.Request.V.Reason = wallReason(a)
 	}
-	return s.begin(ctx, a, place, &h)
+	return next, s.begin(ctx, a, place, &h)
 }
 
 // withdraw gives up a pending hand-off, with nothing ended, and tells the owner why.
@@ -144,10 +163,12 @@ func (s *Service) withdraw(ctx context.Context, h handoff, why string) error {
 	return s.write(ctx, func(tx *store.Tx) error {
 		h.Error = why
 		s.move(ctx, tx, &h, cancelled, "Not handed off: "+why)
-		return s.raiseAnew(ctx, tx, attention.Item{
-			Key: outcomeKey(h.Agent), Kind: "handoff-failed", Agent: h.Agent, Title: h.Agent + " was not handed off",
+		err := s.agents.Attention.Clear(ctx, tx, failureKey(h.Agent)) // So that this one notifies too.
+		s.agents.Attention.Raise(ctx, tx, attention.Item{
+			Key: failureKey(h.Agent), Kind: "handoff-failed", Agent: h.Agent, Title: h.Agent + " was not handed off",
 			Detail: fmt.Sprintf("%s. %s is still running.", why, h.From.Title()),
 		})
+		return err
 	})
 }
 
@@ -166,7 +187,7 @@ func (s *Service) Cancel(ctx context.Context, name string) error {
 		} else if h.Step != pending {
 			return fault.New(fault.NotFound, "no hand-off of %s is waiting for its turn to end", a.Name)
 		}
-		s.move(ctx, tx, &h, cancelled, "The hand-off to "+h.To.Title()+" was cancelled")
-		return nil
+		s.move(ctx, tx, &h, cancelled, "The hand-off to "+h.toTitle()+" was cancelled")
+		return s.agents.Offers(a).Withdraw(agent.NotesOffer)
 	})
 }

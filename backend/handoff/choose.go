@@ -11,105 +11,164 @@ import (
 	"belay/backend/config"
 	"belay/backend/handoff/chooser"
 	"belay/backend/login"
+	"belay/backend/store"
+	"belay/backend/usage"
 )
-
-// choice is the chooser's verdicts for one agent.
-type choice []chooser.Verdict
 
 // terms say what a choice is for.
 type terms struct {
-	// named is the only login to consider, if any.
-	named  login.ID
+	occasion chooser.Occasion
+	// named is the only rung to consider, if any.
+	named  config.Rung
 	failed []login.ID
 	// everyOption checks all logins, for a person to pick from, and not only up to the first that is ready.
 	everyOption bool
 	maxAge      time.Duration
 }
 
-func (c choice) chosen() login.ID {
-	for _, verdict := range c {
-		if verdict.Chosen {
-			return verdict.Login
-		}
+func rulesOf(settings config.Settings) chooser.Rules {
+	return chooser.Rules{
+		Thresholds: map[string]float64{"5h": float64(config.Threshold5h.In(settings)), "7d": float64(config.Threshold7d.In(settings))},
+		WaitOut:    time.Duration(config.WaitMinutes.In(settings)) * time.Minute,
+		MaxPerHour: int(config.MaxPerHour.In(settings)),
 	}
-	return ""
 }
 
-// reasons says why each login but one was passed over.
-func (c choice) reasons(but login.ID) string {
-	var reasons []string
-	for _, verdict := range c {
-		if verdict.Login != but {
-			reasons = append(reasons, verdict.Reason)
+// reasons says why each rung was passed over, but for the agent's own and the one that was chosen.
+func reasons(choice chooser.Choice) string {
+	var found, missing []string
+	for _, v := range choice.Verdicts {
+		switch {
+		case v.Current || v.Chosen:
+		case v.Missing && !v.Consented: // Nobody asked for it, so how to install it is beside the point.
+			missing = append(missing, v.Login.Client().Title())
+		default:
+			found = append(found, v.Reason)
 		}
 	}
-	if len(reasons) == 0 {
+	switch missing = slices.Compact(missing); {
+	case choice.Why != "":
+		return choice.Why
+	case len(found) == 0 && len(missing) > 0:
+		return "no other client is installed (" + strings.Join(missing, ", ") + ")"
+	case len(found) == 0:
 		return "the order has no other login"
 	}
-	return strings.Join(reasons, ". ")
+	return strings.Join(found, ". ")
 }
 
-// options lists the logins of an agent's order, and after them the rest if a person is to pick.
-func (s *Service) options(ctx context.Context, a agent.Agent, place login.Place, t terms) ([]chooser.Option, error) {
-	all, err := s.agents.Logins.All(ctx)
-	if err != nil {
+// order is an agent's rungs. The login that it began on leads, unless the order gives that a place.
+func (s *Service) order(ctx context.Context, a agent.Agent, settings config.Settings) (options []chooser.Option, err error) {
+	legs, err := agent.Legs(ctx, s.agents.DB, a.Name)
+	if err != nil || len(legs) == 0 {
 		return nil, err
 	}
-	order, consented := a.Order.V, true
-	if t.named != "" {
-		order = []string{string(t.named)}
-	} else if len(order) == 0 {
-		order, consented = config.Order.In(place.Settings), place.Settings.OrderIsConsent()
+	first := legs[0].Login
+	entries, consented := a.Order.V, true
+	if len(entries) == 0 {
+		entries, consented = config.Order.In(settings), settings.OrderIsConsent()
 	}
-	var options []chooser.Option
-	add := func(option chooser.Option) {
-		if !slices.ContainsFunc(options, func(o chooser.Option) bool { return o.Login == option.Login }) {
-			option.Current = option.Login == a.Login && a.Progress.Exit == nil
-			option.FailedToStart = t.named == "" && slices.Contains(t.failed, option.Login)
-			options = append(options, option)
-		}
-	}
-	for _, entry := range order {
-		id, err := login.Parse(entry)
+	for _, entry := range entries {
+		rung, err := config.ParseRung(entry)
 		if err != nil {
 			return nil, err
 		}
-		add(chooser.Option{Login: id, InOrder: true, Consented: consented})
+		options = append(options, optionOf(rung, consented))
 	}
-	if len(order) == 0 || t.everyOption {
-		for _, id := range all {
-			add(chooser.Option{Login: id, InOrder: len(order) == 0})
+	if len(entries) == 0 {
+		all, err := s.agents.Logins.All(ctx)
+		if err != nil {
+			return nil, err
 		}
+		for _, sameClient := range []bool{true, false} { // Another login of the same client keeps the conversation.
+			for _, id := range all {
+				if id != first && sameClient == (id.ClientName() == first.ClientName()) {
+					options = append(options, chooser.Option{Login: id, InOrder: true, Consented: config.MaySpend.In(settings)})
+				}
+			}
+		}
+	}
+	if !slices.ContainsFunc(options, func(o chooser.Option) bool { return o.Login == first }) {
+		options = slices.Insert(options, 0, chooser.Option{Login: first, InOrder: true, Consented: true})
 	}
 	return options, nil
 }
 
-// choose gathers what the chooser needs. Checking a login starts its client, so no more are checked than must be.
-func (s *Service) choose(ctx context.Context, a agent.Agent, place login.Place, t terms) (choice, error) {
-	options, err := s.options(ctx, a, place, t)
-	if err != nil {
+func optionOf(rung config.Rung, consented bool) chooser.Option {
+	id, _ := login.Parse(rung.Login) // Orders and requests are checked as they come in.
+	return chooser.Option{
+		Login: id, Model: rung.Model, Below: float64(rung.Below), WalledOnly: rung.WalledOnly, InOrder: true, Consented: consented,
+	}
+}
+
+func isOn(a agent.Agent, o chooser.Option) bool {
+	p := a.Progress
+	return o.Login == a.Login && p.Exit == nil && p.PID != 0 && (o.Model == "" || p.Model != "" && usage.Covers(o.Model, p.Model))
+}
+
+// ladder is the options for a choice, with their quota and not yet checked.
+func (s *Service) ladder(ctx context.Context, a agent.Agent, settings config.Settings, t terms) (options []chooser.Option, err error) {
+	if t.named.Login != "" {
+		options = []chooser.Option{optionOf(config.Rung{Login: t.named.Login, Model: t.named.Model}, true)}
+	} else if options, err = s.order(ctx, a, settings); err != nil {
 		return nil, err
 	}
-	var checks sync.WaitGroup
-	defer checks.Wait()
-	for i := range options {
-		option := &options[i]
-		if option.Quota, err = s.agents.Usage.Of(ctx, option.Login, time.Now()); err != nil {
-			return nil, err
+	own := chooser.Option{Login: a.Login, InOrder: true, Consented: true}
+	if t.named.Login == "" && isOn(a, own) && !slices.ContainsFunc(options, func(o chooser.Option) bool { return isOn(a, o) }) {
+		options = append(options, own)
+	}
+	all, err := s.agents.Logins.All(ctx)
+	for _, id := range all {
+		if t.everyOption && !slices.ContainsFunc(options, func(o chooser.Option) bool { return o.Login == id }) {
+			options = append(options, chooser.Option{Login: id})
 		}
-		if !chooser.Choose(options[i:i+1], time.Now())[0].Pickable {
-			continue
-		}
-		checks.Go(func() { option.Readiness = s.agents.Logins.Check(ctx, option.Login, place, t.maxAge) })
-		if !t.everyOption {
-			checks.Wait()
-			if chooser.Choose(options[i:i+1], time.Now())[0].Chosen {
-				return chooser.Choose(options[:i+1], time.Now()), nil
+	}
+	for i := 0; err == nil && i < len(options); i++ {
+		o := &options[i]
+		if o.Current = isOn(a, *o); o.Current {
+			if o.Using = a.Progress.Model; a.Progress.Wall != nil && a.Progress.Wall.Model != "" {
+				o.Using = a.Progress.Wall.Model
 			}
+		}
+		if t.named.Login == "" {
+			o.FailedToStart, o.Reserve = slices.Contains(t.failed, o.Login), float64(config.Reserve.Of(string(o.Login), settings))
+		}
+		o.Quota, err = s.agents.Usage.Of(ctx, o.Login, time.Now())
+	}
+	return options, err
+}
+
+// choose gathers what the chooser needs. Checking a login starts its client, so no more are checked than must be.
+func (s *Service) choose(ctx context.Context, a agent.Agent, place login.Place, t terms) (chooser.Choice, error) {
+	options, err := s.ladder(ctx, a, place.Settings, t)
+	if err != nil {
+		return chooser.Choice{}, err
+	}
+	situation := chooser.Situation{Rules: rulesOf(place.Settings), Occasion: t.occasion, Now: time.Now()}
+	moves, err := store.All[store.Time](ctx, s.agents.DB, `SELECT at FROM handoffs WHERE agent = ? AND at > ? AND step != ?
+		AND request ->> 'asked' IS NULL ORDER BY at`, a.Name, store.At(time.Now().Add(-time.Hour)), cancelled)
+	for _, at := range moves {
+		situation.Moves = append(situation.Moves, at.Time)
+	}
+	checked := make([]bool, len(options))
+	check := func(i int) {
+		options[i].Readiness, checked[i] = s.agents.Logins.Check(ctx, options[i].Login, place, t.maxAge), true
+	}
+	var checks sync.WaitGroup
+	for i, option := range options {
+		if checked[i] = option.Current; t.everyOption && !option.Current {
+			checks.Go(func() { check(i) })
 		}
 	}
 	checks.Wait()
-	return chooser.Choose(options, time.Now()), nil
+	for { // An option that has not been checked looks ready, so the choice stands once its winner has been.
+		choice := chooser.Choose(options, situation)
+		i := slices.IndexFunc(choice.Verdicts, func(v chooser.Verdict) bool { return v.Chosen })
+		if i < 0 || checked[i] || err != nil {
+			return choice, err
+		}
+		check(i)
+	}
 }
 
 // Warning is one line for an agent that has just started, if a wall would find its next login unable to take over.
@@ -132,17 +191,19 @@ func (s *Service) Warning(ctx context.Context, a agent.Agent) string {
 }
 
 func (s *Service) successorWarning(ctx context.Context, a agent.Agent, place login.Place) []string {
-	verdicts, err := s.choose(ctx, a, place, terms{maxAge: login.Recent})
+	a.Progress.PID = max(a.Progress.PID, 1) // It counts as on its login, even if it still waits for its viewer.
+	choice, err := s.choose(ctx, a, place, terms{maxAge: login.Recent})
 	if err != nil {
 		return []string{err.Error()}
 	}
-	others := slices.DeleteFunc(verdicts, func(v chooser.Verdict) bool { return v.Login == a.Login })
-	ownOrder := len(a.Order.V)+len(config.Order.In(place.Settings)) > 0
-	switch next := others.chosen(); {
-	case next == "" && len(others) > 0:
-		return []string{"at a wall, nothing could take over: " + others.reasons("")}
-	case next != "" && len(others) > 1 && ownOrder:
-		return []string{"at a wall, " + next.Title() + " would take over: " + others.reasons(next)}
+	next, found := choice.Chosen()
+	others := slices.ContainsFunc(choice.Verdicts, func(v chooser.Verdict) bool { return !v.Current && (!v.Pickable || v.Metered) })
+	choice.Verdicts = slices.DeleteFunc(choice.Verdicts, func(v chooser.Verdict) bool { return found && (v.Problem == "" || v.Missing && !v.Consented) })
+	switch {
+	case !found && others:
+		return []string{"at a wall, nothing could take over: " + reasons(choice)}
+	case found && len(choice.Verdicts) > 0:
+		return []string{"at a wall, " + next.Title() + " would take over: " + reasons(choice)}
 	}
 	return nil
 }

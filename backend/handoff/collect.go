@@ -25,26 +25,30 @@ func scrubber(place login.Place) bundle.Scrub {
 	return func(text string) string { return secret.Scrub(text, place.Env) }
 }
 
+func (s *Service) digest(ctx context.Context, a agent.Agent, place login.Place) (client.Digest, error) {
+	reader, reads := a.Login.Client().(client.TranscriptReader)
+	if !reads || a.Progress.Transcript == "" {
+		return client.Digest{}, nil
+	}
+	opened, _ := s.agents.Logins.Open(ctx, a.Login, place) // Its files can be read even if its program has gone.
+	return reader.Digest(opened.Login, a.Progress.Conversation())
+}
+
 // collect adds the current leg's conversation to what that leg was handed.
 func (s *Service) collect(ctx context.Context, a agent.Agent, place login.Place, why request) (bundle.Contents, error) {
-	handed, _, err := store.One[store.JSON[bundle.Contents]](ctx, s.agents.DB,
-		`SELECT contents FROM handoffs WHERE agent = ? AND from_leg = ? AND step != ?`, a.Name, a.Leg-1, cancelled)
-	if err != nil {
-		return handed.V, err
-	}
+	stored, wasHanded, err := store.One[store.JSON[bundle.Contents]](ctx, s.agents.DB, `SELECT contents FROM handoffs
+		WHERE agent = ? AND from_leg < ? AND bundle != '' ORDER BY from_leg DESC`, a.Name, a.Leg)
+	contents, p := stored.V, a.Progress
 	var digest client.Digest
-	if reader, reads := a.Login.Client().(client.TranscriptReader); reads && a.Progress.Transcript != "" {
-		opened, _ := s.agents.Logins.Open(ctx, a.Login, place) // Its files can be read even if its program has gone.
-		if digest, err = reader.Digest(opened.Login, a.Progress.Conversation()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return handed.V, err
-		}
+	if err == nil && !why.AfterFailure && (p.Turns > 0 || p.Restored || !wasHanded) {
+		digest, err = s.digest(ctx, a, place)
 	}
-	if len(digest.Prompts) == 0 && handed.V.Task == "" && a.Task != "" {
+	if len(digest.Prompts) == 0 && contents.Task == "" && a.Task != "" {
 		digest.Prompts = []string{a.Task} // With no transcript, its start is all that is known of the task.
 	}
-	contents := handed.V.After(digest, scrubber(place))
-	contents.From, contents.Reason = why.Origin.Title(), why.Reason
-	return contents, nil
+	contents = contents.After(digest, scrubber(place)).WithNotes(p.Notes, scrubber(place))
+	contents.From, contents.Reason, contents.Worked = why.Origin.Title(), why.Reason, contents.Worked || p.Turns > 0
+	return contents, err
 }
 
 func withMoment(ctx context.Context, contents bundle.Contents, a agent.Agent, place login.Place, last screen.Snapshot) bundle.Contents {

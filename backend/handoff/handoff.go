@@ -6,10 +6,14 @@ package handoff
 
 import (
 	"context"
+	"time"
 
+	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/client"
 	"belay/backend/event"
 	"belay/backend/handoff/bundle"
+	"belay/backend/handoff/chooser"
 	"belay/backend/login"
 	"belay/backend/store"
 )
@@ -33,12 +37,21 @@ type request struct {
 	// Asked is set when a person or an agent asked for it, and Named when they also said where to.
 	Asked bool `json:"asked,omitempty"`
 	Named bool `json:"named,omitempty"`
-	Now   bool `json:"now,omitempty"`
 	// Origin is the login on which the work stopped, and Failed those that have since failed to start.
 	Origin login.ID   `json:"origin"`
 	Failed []login.ID `json:"failed,omitempty"`
 	// BundlePath is where the bundle was saved, as the next leg is told.
 	BundlePath string `json:"bundle_path,omitempty"`
+	// Fresh rules out resuming. Otherwise Resume is the conversation to carry on, if any, with the Model that it had.
+	Fresh   bool                    `json:"fresh,omitempty"`
+	Resume  client.ConversationSeen `json:"resume,omitzero"`
+	Arrival bundle.Arrival          `json:"arrival,omitempty"`
+	Model   string                  `json:"model,omitempty"`
+	// Launched is set once the new leg has been tried, and Retry if it is to be tried again without resuming.
+	Launched bool `json:"launched,omitempty"`
+	Retry    bool `json:"retry,omitempty"`
+	// AfterFailure means that the leg which it leaves never took over, and so has nothing to add.
+	AfterFailure bool `json:"after_failure,omitempty"`
 }
 
 type handoff struct {
@@ -47,6 +60,7 @@ type handoff struct {
 	FromLeg       int      `db:"from_leg"`
 	From          login.ID `db:"from_login"`
 	To            login.ID `db:"to_login"`
+	ToModel       string   `db:"to_model"`
 	Step          step
 	Request       store.JSON[request]
 	Contents      store.JSON[bundle.Contents]
@@ -54,6 +68,12 @@ type handoff struct {
 	At            store.Time
 	StepAt        store.Time `db:"step_at"`
 }
+
+func newHandoff(a agent.Agent, to chooser.Option, why request) handoff {
+	return handoff{Agent: a.Name, FromLeg: a.Leg, From: a.Login, To: to.Login, ToModel: to.Model, Request: store.JSON[request]{V: why}}
+}
+
+func (h handoff) toTitle() string { return chooser.Option{Login: h.To, Model: h.ToModel}.Title() }
 
 func (h handoff) open() bool {
 	return h.ID != 0 && h.Step != done && h.Step != failed && h.Step != cancelled
@@ -66,7 +86,7 @@ func (h handoff) wire() wire.Handoff {
 	}
 	return wire.Handoff{
 		ID: h.ID, Agent: h.Agent, From: string(h.From), To: string(h.To), Reason: h.Request.V.Reason, Status: status,
-		Error: wire.OrNil(h.Error), At: h.At.Time, Bundle: wire.OrNil(h.Bundle),
+		Error: wire.OrNil(h.Error), At: h.At.Time, Bundle: wire.OrNil(h.Bundle), Resumed: h.Request.V.Resume.ID != "" && !h.Request.V.Retry,
 	}
 }
 
@@ -74,6 +94,12 @@ func (h handoff) wire() wire.Handoff {
 func latest(ctx context.Context, q store.Querier, name string) (handoff, error) {
 	h, _, err := store.One[handoff](ctx, q, `SELECT * FROM handoffs WHERE agent = ? AND step != ? ORDER BY id DESC LIMIT 1`, name, cancelled)
 	return h, err
+}
+
+// moving lists the hand-offs that have begun to act and not finished.
+func (s *Service) moving(ctx context.Context) ([]handoff, error) {
+	return store.All[handoff](ctx, s.agents.DB, `SELECT * FROM handoffs
+		WHERE step NOT IN ('done', 'failed', 'cancelled') AND step != 'pending' AND step_at > ?`, store.At(time.Now().Add(-firstTurnPatience)))
 }
 
 // List gives an agent's hand-offs, latest first.
@@ -95,10 +121,10 @@ func (s *Service) move(ctx context.Context, tx *store.Tx, h *handoff, to step, t
 	h.Step, h.StepAt = to, store.Now()
 	if h.ID == 0 {
 		h.At = h.StepAt
-		h.ID = tx.Save(ctx, `INSERT INTO handoffs (agent, from_leg, from_login, to_login, step, request, contents, bundle, error, at, step_at)
-			VALUES (:agent, :from_leg, :from_login, :to_login, :step, :request, :contents, :bundle, :error, :at, :step_at)`, h)
+		h.ID = tx.Save(ctx, `INSERT INTO handoffs (agent, from_leg, from_login, to_login, to_model, step, request, contents, bundle, error, at, step_at)
+			VALUES (:agent, :from_leg, :from_login, :to_login, :to_model, :step, :request, :contents, :bundle, :error, :at, :step_at)`, h)
 	} else {
-		tx.Save(ctx, `UPDATE handoffs SET to_login = :to_login, step = :step, request = :request, contents = :contents,
+		tx.Save(ctx, `UPDATE handoffs SET to_login = :to_login, to_model = :to_model, step = :step, request = :request, contents = :contents,
 			bundle = :bundle, error = :error, step_at = :step_at WHERE id = :id`, h)
 	}
 	s.agents.Events.Append(ctx, tx, event.Entry{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,17 +18,23 @@ import (
 
 // Service makes the hand-offs.
 type Service struct {
+	// MailWaiting reports whether messages wait for an agent, which counts as work left.
+	MailWaiting func(ctx context.Context, name string) (bool, error)
+
 	agents *agent.Service
 	loop   loop.Loop
 
 	// turn is held while an agent is moved, so that agents move one at a time.
-	turn sync.Mutex
-	// stuck holds, by agent id, the stop for which no successor was found. It is forgotten when a login resets.
+	turn  sync.Mutex
+	todos map[string]todoCount // by agent name, under turn
+	// stuck holds, by agent id, its stall. That is forgotten when a login may have become usable.
 	stuck sync.Map
 }
 
 // New makes the service. Hand-offs advance only while Serve runs.
-func New(agents *agent.Service) *Service { return &Service{agents: agents, loop: loop.New()} }
+func New(agents *agent.Service) *Service {
+	return &Service{agents: agents, loop: loop.New(), todos: map[string]todoCount{}}
+}
 
 // Reconsider looks again for a successor of each agent that is waiting, since a login may have become usable.
 func (s *Service) Reconsider() {
@@ -57,12 +64,12 @@ func (s *Service) Serve(ctx context.Context) {
 
 func (s *Service) notice(e wire.Event) {
 	switch topic, _, _ := strings.Cut(e.Type, "."); {
-	case e.Type == "usage.reset":
+	case slices.Contains([]string{"usage.reset", "usage.expired", "agent.reordered", "login.added", "login.trusted"}, e.Type):
 		s.Reconsider()
 	case e.Type == "agent.removed":
 		dir, _ := e.Data["dir"].(string)
 		removeBundle(dir, wire.Or(e.Agent, ""))
-	case topic == "agent" || topic == "leg" || topic == "handoff":
+	case topic == "agent" || topic == "leg" || topic == "handoff" || topic == "usage" || topic == "mail":
 		s.loop.Poke()
 	}
 }
@@ -95,7 +102,7 @@ func (s *Service) reconcile(ctx context.Context, name string) (next time.Time, e
 	}
 	switch h.Step {
 	case pending:
-		return next, s.beginAsked(ctx, a, h)
+		return s.beginAsked(ctx, a, h)
 	case ending:
 		return next, s.endLeg(ctx, a, h)
 	case starting:
@@ -103,12 +110,15 @@ func (s *Service) reconcile(ctx context.Context, name string) (next time.Time, e
 	case confirming:
 		return s.confirm(ctx, a, h)
 	case failed:
-		if a.Progress.Turns > 0 && a.Progress.Exit == nil { // The person answered the dialog.
+		if p := a.Progress; p.Turns > 0 && p.Exit == nil && h.FromLeg == a.Leg-1 && h.Request.V.Launched && !h.Request.V.Retry { // The person answered the dialog.
 			return next, s.succeed(ctx, a, h, false)
 		}
 	case done, cancelled:
 	}
-	return next, s.watchForStop(ctx, a, h)
+	if _, stopped := stopOf(a, h); stopped {
+		return s.watchStopped(ctx, a, h)
+	}
+	return s.watchRunning(ctx, a, h)
 }
 
 // closeOrphans finishes the hand-offs of agents that ended meanwhile.
@@ -119,6 +129,7 @@ func (s *Service) closeOrphans(ctx context.Context) error {
 			continue
 		}
 		end := failed
+		h.Request.V.Launched = false // Whatever leg comes next is not this hand-off's.
 		if h.Error = "the agent ended first"; h.Step == pending {
 			end = cancelled
 		}

@@ -23,27 +23,17 @@ const firstTurnPatience = 90 * time.Second
 
 func successKey(name string) string { return "handoff:" + name }
 
-func outcomeKey(name string) string { return "handoff-failed:" + name }
-
-func (s *Service) clearSuccess(ctx context.Context, tx *store.Tx, name string) error {
-	return s.agents.Attention.Clear(ctx, tx, successKey(name))
-}
-
-// raiseAnew notifies even if the item of an earlier hand-off is still on the list.
-func (s *Service) raiseAnew(ctx context.Context, tx *store.Tx, item attention.Item) error {
-	err := s.agents.Attention.Clear(ctx, tx, item.Key)
-	s.agents.Attention.Raise(ctx, tx, item)
-	return err
-}
+func failureKey(name string) string { return "handoff-failed:" + name }
 
 // begin commits to a hand-off. The conversation is read first, while the jobs in flight are still running.
 func (s *Service) begin(ctx context.Context, a agent.Agent, place login.Place, h *handoff) (err error) {
 	if h.Contents.V, err = s.collect(ctx, a, place, h.Request.V); err != nil {
 		return fmt.Errorf("read the conversation: %w", err)
 	}
+	text := fmt.Sprintf("Handing off from %s to %s. %s", h.From.Title(), h.toTitle(), h.Request.V.Reason)
 	return s.write(ctx, func(tx *store.Tx) error {
-		s.move(ctx, tx, h, ending, fmt.Sprintf("Handing off from %s to %s. %s", h.From.Title(), h.To.Title(), h.Request.V.Reason))
-		return s.agents.SetPhase(ctx, tx, a.Name, agent.HandingOff, "to "+h.To.Title())
+		s.move(ctx, tx, h, ending, text)
+		return s.agents.SetPhase(ctx, tx, a.Name, agent.HandingOff, "to "+h.toTitle(), agent.Outlook{})
 	})
 }
 
@@ -53,13 +43,13 @@ func (s *Service) endLeg(ctx context.Context, a agent.Agent, h handoff) error {
 	if err != nil {
 		return err
 	}
-	place := login.Place{Dir: a.Dir, Env: info.Env}
+	s.showWait(ctx, a, "", time.Time{})
 	if info.Leg == a.LegID() { // A leg that could not be started has nothing to end.
 		last, err := holder.EndLeg(ctx, a.LegID())
 		if err != nil {
 			return fmt.Errorf("end the leg: %w", err)
 		}
-		h.Contents.V = withMoment(ctx, h.Contents.V, a, place, last)
+		h.Contents.V = withMoment(ctx, h.Contents.V, a, login.Place{Dir: a.Dir, Env: info.Env}, last)
 	}
 	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
 		return err
@@ -67,6 +57,8 @@ func (s *Service) endLeg(ctx context.Context, a agent.Agent, h handoff) error {
 	h.Bundle = h.Contents.V.Markdown()
 	if h.Request.V.BundlePath, err = s.saveBundle(a, h.Bundle); err != nil {
 		return fmt.Errorf("save the bundle: %w", err)
+	} else if err := s.carry(ctx, a, &h); err != nil {
+		return err
 	}
 	return s.write(ctx, func(tx *store.Tx) error {
 		s.move(ctx, tx, &h, starting, "Saved the bundle in "+h.Request.V.BundlePath)
@@ -74,23 +66,29 @@ func (s *Service) endLeg(ctx context.Context, a agent.Agent, h handoff) error {
 	})
 }
 
+func (h handoff) prompt() string {
+	return h.Contents.V.Prompt(h.Request.V.BundlePath, h.Request.V.Arrival)
+}
+
+func (h handoff) bannerStart() string { return "Belay: " + h.toTitle() + " takes over." }
+
 func (s *Service) startLeg(ctx context.Context, a agent.Agent, h handoff) error {
+	why := &h.Request.V
 	err := s.agents.LaunchLeg(ctx, a, agent.Opening{
-		Prompt: h.Contents.V.Prompt(h.Request.V.BundlePath),
-		Banner: fmt.Sprintf("Belay: %s takes over. %s", h.To.Title(), h.Request.V.Reason),
+		Prompt: h.prompt(), Model: cmp.Or(h.ToModel, why.Model), Resume: why.Resume, Banner: h.bannerStart() + " " + why.Reason,
 	})
-	if ctx.Err() != nil || errors.Is(err, terminal.ErrGone) {
+	if why.Launched = true; ctx.Err() != nil || errors.Is(err, terminal.ErrGone) {
 		return err
 	} else if err != nil {
 		return s.failStart(ctx, a, h, err.Error())
 	}
 	return s.write(ctx, func(tx *store.Tx) error {
-		s.move(ctx, tx, &h, confirming, "Waiting for "+h.To.Title()+" to take over")
+		s.move(ctx, tx, &h, confirming, "Waiting for "+h.toTitle()+" to take over")
 		return nil
 	})
 }
 
-// confirm calls a hand-off done only once the new leg is at work.
+// confirm calls a hand-off done only once the new leg is at work, in the conversation that was meant.
 func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next time.Time, err error) {
 	deadline := h.StepAt.Add(firstTurnPatience)
 	if time.Now().After(deadline) { // The daemon may have been down, so catch up before judging.
@@ -98,11 +96,13 @@ func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next t
 			return next, err
 		}
 	}
-	switch p := a.Progress; {
-	case p.Turns > 0, a.Activity == agent.Idle && p.Exit == nil && h.Contents.V.Prompt("") == "":
+	switch p, meant := a.Progress, h.Request.V.Resume.ID; {
+	case p.Turns == 1 && meant != "" && p.ConversationID != "" && p.ConversationID != meant:
+		return next, s.failStart(ctx, a, h, "it opened another conversation")
+	case p.Turns > 0, p.Wall != nil, a.Activity == agent.Idle && p.Exit == nil && h.prompt() == "":
 		return next, s.succeed(ctx, a, h, true)
 	case p.Exit != nil:
-		return next, s.failStart(ctx, a, h, fmt.Sprintf("it exited with code %d%s", *p.Exit, s.lastWords(ctx, a)))
+		return next, s.failStart(ctx, a, h, fmt.Sprintf("it exited with code %d%s", *p.Exit, s.lastWords(ctx, a, h)))
 	case a.Activity == agent.NeedsInput:
 		return next, s.stall(ctx, a, h, "it stopped at a dialog: "+a.Detail)
 	case time.Now().After(deadline):
@@ -111,9 +111,9 @@ func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next t
 	return deadline, nil
 }
 
-func (s *Service) lastWords(ctx context.Context, a agent.Agent) string {
+func (s *Service) lastWords(ctx context.Context, a agent.Agent, h handoff) string {
 	snapshot, err := s.agents.Holder(a).Snapshot(ctx)
-	_, printed, _ := strings.Cut(snapshot.Text(), "Belay: "+a.Login.Title()+" takes over.")
+	_, printed, _ := strings.Cut(snapshot.Text(), h.bannerStart())
 	lines := strings.Split(strings.TrimSpace(printed), "\n")
 	if last := strings.TrimSpace(lines[len(lines)-1]); err == nil && len(lines) > 1 {
 		return " after “" + plain.Line(secret.Scrub(last, nil), 200) + "”"
@@ -126,32 +126,44 @@ func (s *Service) succeed(ctx context.Context, a agent.Agent, h handoff, news bo
 		return err
 	}
 	why := h.Request.V
-	back, err := s.back(ctx, why)
+	back, err := s.back(ctx, why.Origin)
 	if err != nil {
 		return err
 	}
+	text := fmt.Sprintf("%s took over from %s", h.toTitle(), why.Origin.Title())
+	if h.To == why.Origin {
+		text = h.toTitle() + " is at work again"
+	}
 	return s.write(ctx, func(tx *store.Tx) error {
 		h.Error = ""
-		s.move(ctx, tx, &h, done, fmt.Sprintf("%s took over from %s", h.To.Title(), why.Origin.Title()))
-		for _, key := range []string{wallKey(a.Name), outcomeKey(a.Name), successKey(a.Name), agent.InputKey(a.Name)} {
-			if err := s.agents.Attention.Clear(ctx, tx, key); err != nil {
-				return err
-			}
+		s.move(ctx, tx, &h, done, text)
+		err := s.agents.Attention.Clear(ctx, tx, wallKey(a.Name), failureKey(a.Name), successKey(a.Name), backKey(a.Name))
+		if err == nil && a.Activity != agent.NeedsInput {
+			err = s.agents.Attention.Clear(ctx, tx, agent.InputKey(a.Name))
+		} else if err == nil { // It reached a dialog so soon that its supervisor left it to the hand-off.
+			s.agents.CallForInput(ctx, tx, a)
 		}
 		if news && !why.Asked {
 			s.agents.Attention.Raise(ctx, tx, attention.Item{
-				Key: successKey(a.Name), Kind: "handoff", Agent: a.Name, Detail: why.Reason + " " + back,
-				Title: fmt.Sprintf("%s: %s took over from %s", a.Name, h.To.Title(), why.Origin.Title()),
+				Key: successKey(a.Name), Kind: "handoff", Agent: a.Name, Title: a.Name + ": " + text, Detail: why.Reason + " " + back,
 			})
 		}
-		return s.agents.SetPhase(ctx, tx, a.Name, "", "")
+		return errors.Join(err, s.agents.SetPhase(ctx, tx, a.Name, "", "", agent.Outlook{}))
 	})
 }
 
-// failStart records that the new leg is not running. The next login in the order is then tried.
+// failStart records that the new leg is no good. One that was to resume a conversation is tried again with the
+// bundle, which needs nobody; after any other, the next login in the order is tried.
 func (s *Service) failStart(ctx context.Context, a agent.Agent, h handoff, cause string) error {
+	if why := &h.Request.V; why.Resume.ID != "" {
+		why.Retry, h.Error = true, h.toTitle()+" did not resume the conversation: "+cause
+		return s.write(ctx, func(tx *store.Tx) error {
+			s.move(ctx, tx, &h, failed, h.Error+". It gets the bundle instead")
+			return nil
+		})
+	}
 	h.Request.V.Failed = append(h.Request.V.Failed, h.To)
-	return s.fail(ctx, a, h, outcomeKey(a.Name), h.To.Title()+" failed to start: "+cause, agent.HandingOff)
+	return s.fail(ctx, a, h, failureKey(a.Name), h.toTitle()+" failed to start: "+cause, agent.HandingOff)
 }
 
 // stall records that the new leg runs but waits for a person. If they get it going, the hand-off is done after all.
@@ -159,7 +171,7 @@ func (s *Service) stall(ctx context.Context, a agent.Agent, h handoff, cause str
 	if err := s.agents.Holder(a).Confirm(ctx, a.LegID()); err != nil {
 		return err
 	}
-	return s.fail(ctx, a, h, agent.InputKey(a.Name), h.To.Title()+" has not taken over: "+cause, "")
+	return s.fail(ctx, a, h, agent.InputKey(a.Name), h.toTitle()+" has not taken over: "+cause, "")
 }
 
 func (s *Service) fail(ctx context.Context, a agent.Agent, h handoff, key, problem string, phase agent.State) error {
@@ -167,12 +179,10 @@ func (s *Service) fail(ctx context.Context, a agent.Agent, h handoff, key, probl
 		h.Error = problem
 		s.move(ctx, tx, &h, failed, problem)
 		s.agents.Attention.Raise(ctx, tx, attention.Item{
-			Key: key, Kind: "handoff-failed", Agent: a.Name, Title: a.Name + ": the hand-off to " + h.To.Title() + " failed",
+			Key: key, Kind: "handoff-failed", Agent: a.Name, Title: a.Name + ": the hand-off to " + h.toTitle() + " failed",
 			Detail: fmt.Sprintf("%s. %s The bundle is in %s.", strings.TrimRight(problem, "."), h.Request.V.Reason, h.Request.V.BundlePath),
 		})
-		if err := errors.Join(s.agents.Attention.Clear(ctx, tx, wallKey(a.Name)), s.clearSuccess(ctx, tx, a.Name)); err != nil {
-			return err
-		}
-		return s.agents.SetPhase(ctx, tx, a.Name, phase, "")
+		err := s.agents.Attention.Clear(ctx, tx, wallKey(a.Name), successKey(a.Name), backKey(a.Name))
+		return errors.Join(err, s.agents.SetPhase(ctx, tx, a.Name, phase, "", agent.Outlook{}))
 	})
 }

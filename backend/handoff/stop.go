@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,9 @@ import (
 	"belay/backend/attention"
 	"belay/backend/config"
 	"belay/backend/event"
+	"belay/backend/handoff/chooser"
+	"belay/backend/login"
+	"belay/backend/plain"
 	"belay/backend/store"
 )
 
@@ -20,120 +24,128 @@ func wallReason(a agent.Agent) string {
 	return fmt.Sprintf("%s hit a usage limit: “%s”.", a.Login.Title(), strings.TrimRight(a.Progress.Wall.Text, ". "))
 }
 
-// stopOf reports whether an agent cannot go on where it is: at a wall, or because its leg failed to start.
+// stopOf reports whether an agent cannot go on as it is: at a wall, or because its leg failed to start.
 func stopOf(a agent.Agent, last handoff) (why request, stopped bool) {
-	switch {
-	case last.Step == failed && a.Progress.Turns == 0 && (a.Progress.Exit != nil || a.Progress.PID == 0):
-		why = last.Request.V
-		why.Asked, why.Named, why.Actor = false, false, event.Belay
-		return why, true
-	case a.Progress.Wall != nil && !a.Progress.TurnOpen && a.Progress.Exit == nil:
+	switch p := a.Progress; {
+	case last.Step == failed && last.FromLeg == a.Leg-1 && (last.Request.V.Retry || p.Turns == 0 && !p.Restored && (p.Exit != nil || p.PID == 0)):
+		before := last.Request.V
+		return request{
+			Actor: before.Actor, Reason: before.Reason, Origin: before.Origin, Failed: before.Failed, Fresh: before.Retry,
+			Asked: before.Asked && before.Retry, AfterFailure: true,
+		}, last.Bundle != "" && before.Launched
+	case p.Wall != nil && !p.TurnOpen && p.Exit == nil:
 		return request{Actor: event.Belay, Reason: wallReason(a), Origin: a.Login}, true
 	}
 	return why, false
 }
 
-// watchForStop finds a successor for an agent that has stopped, or tells the owner that there is none.
-func (s *Service) watchForStop(ctx context.Context, a agent.Agent, last handoff) error {
-	if _, stopped := stopOf(a, last); !stopped {
-		return s.tidy(ctx, a, last)
-	}
-	stop := fmt.Sprint(a.Leg, a.Progress.Wall)
-	if before, _ := s.stuck.Swap(a.ID, stop); before == stop {
-		return nil
-	}
-	err := s.findSuccessor(ctx, a, last)
-	if err != nil {
-		s.stuck.Delete(a.ID)
-	}
-	return err
+// stall is a stop for which no successor was found, and when to look again.
+type stall struct {
+	stop  string
+	until time.Time
 }
 
-func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff) error {
+// watchStopped finds a successor for an agent that has stopped, or has it wait.
+func (s *Service) watchStopped(ctx context.Context, a agent.Agent, last handoff) (next time.Time, err error) {
+	stop := fmt.Sprint(a.Leg, a.Progress.Wall)
+	kept, _ := s.stuck.Load(a.ID)
+	known, _ := kept.(stall)
+	if known.stop == stop && (known.until.IsZero() || time.Now().Before(known.until)) {
+		return known.until, nil
+	}
+	if awaited, err := s.awaitedQueue(ctx); awaited != "" || err != nil {
+		return next, err // The other's arrival is an event.
+	}
+	if a.Phase == agent.Waiting && a.Progress.Wall != nil { // Its person may have come back meanwhile.
+		if awaited, err := s.awaitedPerson(ctx, a); awaited != "" || err != nil {
+			return time.Now().Add(lookAgain), err
+		}
+	}
+	looking := stall{stop: stop}
+	s.stuck.Store(a.ID, looking)
+	next, err = s.findSuccessor(ctx, a, last)
+	if err != nil {
+		s.stuck.Delete(a.ID)
+	} else {
+		s.stuck.CompareAndSwap(a.ID, looking, stall{stop, next}) // Unless Reconsider came between.
+	}
+	return next, err
+}
+
+func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff) (retry time.Time, err error) {
 	why, _ := stopOf(a, last)
 	place, err := s.agents.Place(ctx, a)
 	if err != nil { // Most likely a broken settings file, which is read again once it has had time to be corrected.
-		return errors.Join(err, s.wait(ctx, a, why, err.Error()))
-	} else if !config.AutoHandoff.In(place.Settings) {
-		return s.wait(ctx, a, why, "the setting handoff.auto is off")
+		return retry, errors.Join(err, s.wait(ctx, a, why, chooser.Choice{Why: err.Error()}))
+	} else if !config.AutoHandoff.In(place.Settings) && !why.Asked {
+		return retry, s.wait(ctx, a, why, chooser.Choice{Why: "the setting handoff.auto is off"})
 	}
-	verdicts, err := s.choose(ctx, a, place, terms{failed: why.Failed})
-	if err != nil {
-		return err
+	to := chooser.Option{Login: last.To, Model: last.ToModel}
+	if !why.Fresh {
+		choice, err := s.choose(ctx, a, place, terms{occasion: chooser.Stopped, failed: why.Failed})
+		if err != nil {
+			return retry, err
+		}
+		// The checks took a while, in which the person, or the client by itself, may have carried on.
+		if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
+			return retry, err
+		}
+		chosen, found := choice.Chosen()
+		if _, stopped := stopOf(a, last); !stopped {
+			return time.Now(), nil
+		} else if !found {
+			return choice.RetryAt, s.wait(ctx, a, why, choice)
+		} else if to = chosen.Option; to.Current {
+			why.Reason += " The limit has reset."
+		}
 	}
-	// The checks took a while, in which the person may have carried on.
-	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
-		return err
-	}
-	why, stopped := stopOf(a, last)
-	if !stopped {
-		s.stuck.Delete(a.ID)
-		return nil
-	} else if verdicts.chosen() == "" {
-		return s.wait(ctx, a, why, verdicts.reasons(why.Origin))
-	}
-	h := handoff{Agent: a.Name, FromLeg: a.Leg, From: a.Login, To: verdicts.chosen(), Request: store.JSON[request]{V: why}}
-	return s.begin(ctx, a, place, &h)
+	h := newHandoff(a, to, why)
+	return retry, s.begin(ctx, a, place, &h)
 }
 
-// back says when the login on which work stopped is usable again, as a sentence, or "" if it is not walled.
-func (s *Service) back(ctx context.Context, why request) (string, error) {
-	quota, err := s.agents.Usage.Of(ctx, why.Origin, time.Now())
+// back says when a login is usable again, as a sentence, or "" if it is not walled.
+func (s *Service) back(ctx context.Context, id login.ID) (string, error) {
+	quota, err := s.agents.Usage.Of(ctx, id, time.Now())
 	if len(quota.Walls) == 0 {
 		return "", err
 	}
-	return why.Origin.Title() + " " + quota.Walls[0].Back(time.Now()) + ".", err
+	return id.Title() + " " + quota.Walls[0].Back(time.Now()) + ".", err
 }
 
-// wait leaves an agent where it is, and tells the owner why.
-func (s *Service) wait(ctx context.Context, a agent.Agent, why request, reasons string) error {
-	back, err := s.back(ctx, why)
+// wait leaves an agent where it is, and tells the owner why and until when.
+func (s *Service) wait(ctx context.Context, a agent.Agent, why request, choice chooser.Choice) error {
+	back, err := s.back(ctx, why.Origin)
 	if err != nil {
 		return err
 	}
+	outlook, resumes := agent.Outlook{ResumesAt: choice.RetryAt}, ""
+	if !choice.RetryAt.IsZero() {
+		resumes = " Work resumes at " + plain.Moment(choice.RetryAt, time.Now()) + "."
+	}
 	if a.Progress.Wall == nil { // No client is running, and the owner has been told of the one that failed.
-		line := fmt.Sprintf("Belay: no login can take over. Run `belay handoff %s --to LOGIN`, or press Ctrl+C to end the agent.", a.Name)
-		if a.Phase != agent.Waiting {
-			_ = s.agents.Holder(a).Say(ctx, line) // The board and the tray say so too.
-		}
-		return s.write(ctx, func(tx *store.Tx) error { return s.agents.SetPhase(ctx, tx, a.Name, agent.Waiting, reasons) })
+		s.showWait(ctx, a, "no login can take over", choice.RetryAt)
+		return s.write(ctx, func(tx *store.Tx) error {
+			return s.agents.SetPhase(ctx, tx, a.Name, agent.Waiting, reasons(choice)+"."+resumes, outlook)
+		})
+	} else if !choice.RetryAt.IsZero() {
+		s.showWait(ctx, a, "waiting for a reset", choice.RetryAt)
 	}
-	item := attention.Item{Key: wallKey(a.Name), Kind: "wall", Agent: a.Name, Title: a.Name + " hit a wall, and nothing can take over"}
-	if back == "" {
-		item.Title, back = a.Name+" stopped at a wall that has since reset", "Tell "+a.Login.Title()+" to carry on."
+	item := attention.Item{
+		Key: wallKey(a.Name), Kind: "wall", Agent: a.Name, Until: store.At(choice.RetryAt), Title: a.Name + " hit a wall, and waits",
+		Detail: fmt.Sprintf("%s %s Not handed off: %s.%s", why.Reason, cmp.Or(back, "It has since reset."), reasons(choice), resumes),
 	}
-	item.Detail = fmt.Sprintf("%s %s Not handed off: %s.", why.Reason, back, reasons)
 	return s.write(ctx, func(tx *store.Tx) error {
 		s.agents.Attention.Raise(ctx, tx, item)
-		if err := s.clearSuccess(ctx, tx, a.Name); err != nil {
+		if err := s.agents.Attention.Clear(ctx, tx, successKey(a.Name), backKey(a.Name)); err != nil {
 			return err
 		}
-		return s.agents.SetPhase(ctx, tx, a.Name, agent.Waiting, "at a wall. "+back)
+		return s.agents.SetPhase(ctx, tx, a.Name, agent.Waiting, "at a wall."+cmp.Or(resumes, " "+back), outlook)
 	})
 }
 
-// tidy clears what a running agent has left behind it: a wait that is over, and news that its person has seen.
-func (s *Service) tidy(ctx context.Context, a agent.Agent, last handoff) error {
-	s.stuck.Delete(a.ID)
-	waited := a.Phase == agent.Waiting
-	seen := last.Step == done && a.Progress.PromptedAt.After(last.StepAt.Time)
-	if !waited && !seen && a.Progress.Wall != nil {
-		return nil
+// showWait puts a countdown on the agent's terminal, or takes it off when text is "".
+func (s *Service) showWait(ctx context.Context, a agent.Agent, text string, until time.Time) {
+	if text != "" && a.Phase != agent.Waiting && !until.IsZero() {
+		_ = s.agents.Holder(a).Say(ctx, "Belay: "+text) // The board and the tray say so too.
 	}
-	return s.write(ctx, func(tx *store.Tx) error {
-		if seen {
-			if err := s.clearSuccess(ctx, tx, a.Name); err != nil {
-				return err
-			}
-		}
-		if a.Progress.Wall == nil { // A retry that meets the same wall is not news.
-			if err := s.agents.Attention.Clear(ctx, tx, wallKey(a.Name)); err != nil {
-				return err
-			}
-		}
-		if !waited {
-			return nil
-		}
-		return s.agents.SetPhase(ctx, tx, a.Name, "", "")
-	})
 }

@@ -5,45 +5,62 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
+	"belay/backend/api/wire"
 	"belay/backend/client"
+	"belay/backend/event"
+	"belay/backend/plain"
+	"belay/backend/store"
 )
 
 // Readiness is whether a login could take over in a place.
 type Readiness struct {
 	// Problem is "" when it could, and otherwise names the cause and the next step.
 	Problem string
-	Metered bool
+	// Missing means that the client is not installed.
+	Missing bool
+	client.LoginStatus
 }
 
-// How old a passed sign-in check may be. Asking starts the client, which takes a good part of a second.
+// How old a sign-in check may be. Asking starts the client, which takes a good part of a second.
 const (
 	Fresh  time.Duration = 0
 	Recent               = 10 * time.Minute
+
+	// A check that did not pass is soon out of date, since somebody is probably signing in.
+	failedCheckLife = 20 * time.Second
 )
 
 type checkKey [sha256.Size]byte
 
-type passedCheck struct {
+type pastCheck struct {
 	status client.LoginStatus
+	err    error
 	at     time.Time
 }
 
-// Check finds out whether a login is installed, signed in and trusts the folder.
+// Check finds out whether a login is installed, signed in and, if the place has a folder, trusts it.
 func (s *Service) Check(ctx context.Context, id ID, place Place, maxAge time.Duration) Readiness {
+	if _, err := Program(id.Client(), place); err != nil {
+		return Readiness{Problem: err.Error(), Missing: true}
+	}
 	opened, err := s.Open(ctx, id, place)
 	if err != nil {
 		return Readiness{Problem: err.Error()}
 	}
 	status, err := s.status(ctx, opened, maxAge)
-	if err != nil {
-		return Readiness{Problem: fmt.Sprintf("%s did not say whether it is signed in: %v", id.Title(), err)}
-	} else if !status.SignedIn {
-		return Readiness{Problem: fmt.Sprintf("%s is not signed in; %s", id.Title(), status.Remedy)}
-	}
-	ready := Readiness{Metered: status.Metered}
-	if truster, asks := opened.Client.(client.FolderTruster); asks {
+	ready := Readiness{LoginStatus: status}
+	truster, asks := opened.Client.(client.FolderTruster)
+	switch {
+	case err != nil:
+		ready.Problem = fmt.Sprintf("%s did not say whether it is signed in: %v", id.Title(), err)
+	case !status.SignedIn && id.Name() != DefaultName:
+		ready.Problem = fmt.Sprintf("%s is not signed in; run `belay login signin %s`", id.Title(), id)
+	case !status.SignedIn:
+		ready.Problem = fmt.Sprintf("%s is not signed in; %s", id.Title(), status.Remedy)
+	case asks && place.Dir != "":
 		if trusts, err := truster.Trusts(opened.Login); err != nil {
 			ready.Problem = fmt.Sprintf("the settings of %s cannot be read: %v", id.Title(), err)
 		} else if !trusts {
@@ -56,17 +73,58 @@ func (s *Service) Check(ctx context.Context, id ID, place Place, maxAge time.Dur
 func (s *Service) status(ctx context.Context, opened Opened, maxAge time.Duration) (client.LoginStatus, error) {
 	stable := opened.Env.Without("PWD", "OLDPWD", "_")
 	key := checkKey(sha256.Sum256([]byte(opened.Program + "\x00" + strings.Join(stable, "\x00"))))
-	if kept, ok := s.signedIn.Load(key); ok {
-		if passed, _ := kept.(passedCheck); time.Since(passed.at) < maxAge {
-			return passed.status, nil
-		}
+	kept, _ := s.checks.Load(key)
+	if past, ok := kept.(pastCheck); ok && time.Since(past.at) < maxAge && (past.status.SignedIn || time.Since(past.at) < failedCheckLife) {
+		return past.status, past.err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	limited, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	status, err := opened.Client.CheckLogin(ctx, opened.Login)
-	s.signedIn.Delete(key)
-	if err == nil && status.SignedIn {
-		s.signedIn.Store(key, passedCheck{status, time.Now()})
+	status, err := opened.Client.CheckLogin(limited, opened.Login)
+	if ctx.Err() != nil {
+		return status, ctx.Err()
 	}
-	return status, err
+	status.Account, status.Plan = plain.Line(status.Account, 100), plain.Line(status.Plan, 40)
+	s.checks.Store(key, pastCheck{status, err, time.Now()})
+	if err != nil || !status.SignedIn {
+		return status, err
+	}
+	return status, s.DB.Write(ctx, func(tx *store.Tx) error {
+		if tx.Exec(ctx, `INSERT INTO accounts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET account = ?2, plan = ?3
+			WHERE (account, plan) != (?2, ?3)`, opened.ID, status.Account, status.Plan) {
+			s.Events.Append(ctx, tx, event.Entry{
+				Type: "login.seen", Text: opened.ID.Title() + " is signed in", Data: event.Data{"login": opened.ID},
+			})
+		}
+		return nil
+	})
+}
+
+// ForgetChecks makes the next check of each login a fresh one.
+func (s *Service) ForgetChecks() { s.checks.Clear() }
+
+// Account is who a login was last found to be signed in as.
+type Account struct{ Account, Plan string }
+
+// AccountOf starts no process. Seen is false for a login that has never been found signed in.
+func (s *Service) AccountOf(ctx context.Context, id ID) (account Account, seen bool, err error) {
+	return store.One[Account](ctx, s.DB, `SELECT account, plan FROM accounts WHERE login = ?`, id)
+}
+
+// Describe checks some logins at once.
+func (s *Service) Describe(ctx context.Context, ids []ID, place Place) []wire.Login {
+	rows := make([]wire.Login, len(ids))
+	var checks sync.WaitGroup
+	for i, id := range ids {
+		checks.Go(func() {
+			ready := s.Check(ctx, id, place, Fresh)
+			own, _ := s.named(ctx, id) // A default login has no row.
+			rows[i] = wire.Login{
+				Login: string(id), Client: id.ClientName(), Name: id.Name(), Title: id.Title(), Home: wire.OrNil(own.Home),
+				Installed: !ready.Missing, SignedIn: ready.SignedIn, Metered: ready.Metered,
+				Account: wire.OrNil(ready.Account), Plan: wire.OrNil(ready.Plan), Problem: wire.OrNil(ready.Problem),
+			}
+		})
+	}
+	checks.Wait()
+	return rows
 }

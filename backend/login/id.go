@@ -2,6 +2,7 @@
 package login
 
 import (
+	"cmp"
 	"strings"
 
 	"belay/backend/client"
@@ -36,6 +37,14 @@ func Parse(text string) (ID, error) {
 		name = DefaultName
 	}
 	return ID(word + ":" + name), nil
+}
+
+// Qualify writes out a login that may have been named without its client, or not at all.
+func Qualify(clientName, text string) string {
+	if text == "" || clientName == "" || strings.Contains(text, ":") || strings.EqualFold(text, clientName) {
+		return cmp.Or(text, clientName)
+	}
+	return clientName + ":" + text
 }
 
 // ClientName is the part before the colon.

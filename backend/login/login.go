@@ -3,7 +3,7 @@ package login
 import (
 	"cmp"
 	"context"
-	"slices"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -11,14 +11,20 @@ import (
 	"belay/backend/client/clients"
 	"belay/backend/config"
 	"belay/backend/environ"
+	"belay/backend/event"
 	"belay/backend/fault"
+	"belay/backend/store"
 )
 
 // Service knows the logins.
 type Service struct {
 	Config config.Source
+	DB     *store.DB
+	Events *event.Log
 
-	signedIn sync.Map // of checkKey to passedCheck
+	checks sync.Map // of checkKey to pastCheck
+	// sharing keeps two launches from refreshing one home at once.
+	sharing sync.Mutex
 }
 
 // Place is where a client would run, and with what.
@@ -43,36 +49,50 @@ func (s *Service) PlaceOf(dir string, env environ.Env) (Place, error) {
 	return Place{Dir: dir, Env: env, Settings: settings}, err
 }
 
-// All lists the logins in the default order.
-func (s *Service) All(context.Context) (ids []ID, err error) {
+// All lists the logins: each client's default one, and then its others, oldest first.
+func (s *Service) All(ctx context.Context) (ids []ID, err error) {
+	others, err := store.All[ID](ctx, s.DB, `SELECT id FROM logins ORDER BY rowid`)
 	for _, each := range clients.All() {
 		if _, runs := each.(client.Terminal); runs {
 			ids = append(ids, Default(each))
 		}
+		for _, id := range others {
+			if id.ClientName() == each.Name() {
+				ids = append(ids, id)
+			}
+		}
 	}
-	return ids, nil
+	return ids, err
 }
 
 // Find is Parse for a login that must exist.
 func (s *Service) Find(ctx context.Context, text string) (ID, error) {
 	id, err := Parse(text)
-	if err != nil {
-		return "", err
-	}
-	all, err := s.All(ctx)
-	if err == nil && !slices.Contains(all, id) {
-		err = fault.New(fault.NotFound, "there is no login %s; `belay usage` lists the logins", id)
+	if _, runs := id.Client().(client.Terminal); err == nil && !runs {
+		err = fault.New(fault.Usage, "%s does not run in a terminal", id.Title())
+	} else if err == nil && id.Name() != DefaultName {
+		_, err = s.named(ctx, id)
 	}
 	return id, err
 }
 
+// CheckOrder refuses an order with a malformed entry, or a login that does not exist.
+func (s *Service) CheckOrder(ctx context.Context, order []string) error {
+	for _, entry := range order {
+		rung, err := config.ParseRung(entry)
+		if err == nil {
+			_, err = s.Find(ctx, rung.Login)
+		}
+		if err != nil {
+			return fmt.Errorf("the order cannot be used: %w", err)
+		}
+	}
+	return nil
+}
+
 // FindOf finds a login of a client, which may be named without its client, or not at all. Either may be "".
 func (s *Service) FindOf(ctx context.Context, clientName, text string) (ID, error) {
-	text = cmp.Or(text, clientName)
-	if clientName != "" && !strings.Contains(text, ":") && !strings.EqualFold(text, clientName) {
-		text = clientName + ":" + text
-	}
-	id, err := s.Find(ctx, text)
+	id, err := s.Find(ctx, Qualify(clientName, text))
 	if err == nil && clientName != "" && !strings.EqualFold(id.ClientName(), clientName) {
 		err = fault.New(fault.Usage, "%s is not a login of %s", id, clientName)
 	}
@@ -86,10 +106,24 @@ func (s *Service) Open(ctx context.Context, id ID, place Place) (Opened, error) 
 	}
 	runs, _ := id.Client().(client.Terminal)
 	program, err := Program(runs, place)
-	return Opened{
-		Login: client.Login{Program: program, Env: place.Env, Dir: place.Dir},
+	opened := Opened{
+		Login: client.Login{Program: program, Env: place.Env, Dir: cmp.Or(place.Dir, place.Env.UserHome())},
 		ID:    id, Client: runs, Args: config.LoginArgs.Of(string(id), place.Settings),
-	}, err
+	}
+	homes, several := runs.(client.MultiLogin)
+	if !several || id.Name() == DefaultName {
+		return opened, err
+	}
+	own, failure := s.named(ctx, id)
+	if failure == nil && own.Shared {
+		s.sharing.Lock()
+		failure = homes.ShareHome(opened.Login, own.Home)
+		s.sharing.Unlock()
+	}
+	if failure == nil {
+		opened.Env, failure = own.environment(homes, place.Env)
+	}
+	return opened, cmp.Or(err, failure)
 }
 
 // Program finds a client's program.

@@ -2,21 +2,26 @@ package login
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
+	"belay/backend/api/wire"
 	"belay/backend/client"
-	"belay/backend/environ"
+	"belay/backend/event"
+	"belay/backend/store"
 )
 
-// Trust records in every installed login that a folder is trusted, and lists those that now trust it.
-func (s *Service) Trust(ctx context.Context, dir string, env environ.Env) ([]ID, error) {
-	trusting := []ID{}
-	place, err := s.PlaceOf(dir, env)
-	if err != nil {
-		return trusting, err
+// Trust records, in Belay and in every installed login, that a folder is trusted.
+func (s *Service) Trust(ctx context.Context, place Place) (result wire.Trust, err error) {
+	result = wire.Trust{Trusted: true, Logins: []string{}, Problems: []string{}}
+	if result.Dir, err = s.Config.SetTrust(place.Dir, true); err != nil {
+		return result, err
+	} else if place, err = s.PlaceOf(place.Dir, place.Env); err != nil { // More of its settings count now.
+		return result, err
 	}
 	all, err := s.All(ctx)
+	if err != nil {
+		return result, err
+	}
 	for _, id := range all {
 		opened, missing := s.Open(ctx, id, place)
 		truster, asks := opened.Client.(client.FolderTruster)
@@ -28,10 +33,13 @@ func (s *Service) Trust(ctx context.Context, dir string, env environ.Env) ([]ID,
 			failure = truster.Trust(opened.Login)
 		}
 		if failure != nil {
-			err = errors.Join(err, fmt.Errorf("%s does not trust it: %w", id.Title(), failure))
+			result.Problems = append(result.Problems, fmt.Sprintf("%s does not trust it: %v", id.Title(), failure))
 		} else {
-			trusting = append(trusting, id)
+			result.Logins = append(result.Logins, string(id))
 		}
 	}
-	return trusting, err
+	return result, s.DB.Write(ctx, func(tx *store.Tx) error {
+		s.Events.Append(ctx, tx, event.Entry{Type: "login.trusted", Text: "Trusted " + result.Dir, Data: event.Data{"dir": result.Dir}})
+		return nil
+	})
 }

@@ -3,12 +3,10 @@ package usage
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"time"
 
 	"belay/backend/api/wire"
-	"belay/backend/client"
+	"belay/backend/attention"
 	"belay/backend/event"
 	"belay/backend/login"
 	"belay/backend/loop"
@@ -17,23 +15,16 @@ import (
 
 // Service keeps the readings.
 type Service struct {
-	db     *store.DB
-	events *event.Log
-	resets loop.Loop
+	db        *store.DB
+	events    *event.Log
+	attention attention.List
+	logins    *login.Service
+	resets    loop.Loop
 }
 
-// New makes the service. Walls lift only while Serve runs.
-func New(db *store.DB, events *event.Log) *Service {
-	return &Service{db: db, events: events, resets: loop.New()}
-}
-
-// Window is the latest reading of one window.
-type Window struct {
-	Login       login.ID
-	Name        string
-	UsedPercent float64    `db:"used_percent"`
-	ResetsAt    store.Time `db:"resets_at"`
-	ReadAt      store.Time `db:"read_at"`
+// New makes the service. Walls and windows reset only while Serve runs.
+func New(logins *login.Service, list attention.List) *Service {
+	return &Service{db: list.DB, events: list.Events, attention: list, logins: logins, resets: loop.New()}
 }
 
 // Quota is what is known of one login at an instant.
@@ -42,32 +33,10 @@ type Quota struct {
 	Walls   []Wall
 }
 
-// Record keeps a reading, unless a later one is known.
-func (s *Service) Record(ctx context.Context, tx *store.Tx, id login.ID, windows []client.Window, at time.Time) error {
-	for _, window := range windows {
-		before, known, err := store.One[Window](ctx, tx, `SELECT * FROM usage_windows WHERE login = ? AND name = ?`, id, window.Name)
-		if err != nil {
-			return err
-		} else if before.ReadAt.After(at) {
-			continue
-		}
-		tx.Exec(ctx, `INSERT OR REPLACE INTO usage_windows VALUES (?, ?, ?, ?, ?)`,
-			id, window.Name, window.UsedPercent, store.At(window.ResetsAt), store.At(at))
-		moved := before.ResetsAt.Sub(window.ResetsAt).Abs() > time.Minute
-		if !known || moved || math.Round(before.UsedPercent) != math.Round(window.UsedPercent) {
-			s.events.Append(ctx, tx, event.Entry{
-				Type: "usage.read", Text: fmt.Sprintf("%s has used %.0f%% of its %s window", id.Title(), window.UsedPercent, window.Name),
-				Data: event.Data{"login": id, "window": window.Name, "used_percent": window.UsedPercent},
-			})
-		}
-	}
-	return nil
-}
-
 // Of reads a login's quota. A window that has reset since its reading is unknown, and so absent.
 func (s *Service) Of(ctx context.Context, id login.ID, now time.Time) (quota Quota, err error) {
-	quota.Windows, err = store.All[Window](ctx, s.db, `SELECT * FROM usage_windows
-		WHERE login = ?1 AND coalesce(resets_at > ?2, TRUE) ORDER BY name`, id, store.At(now))
+	quota.Windows, err = store.All[Window](ctx, s.db, `SELECT * FROM usage_readings
+		WHERE login = ?1 AND coalesce(resets_at > ?2, TRUE) ORDER BY model, name`, id, store.At(now))
 	if err == nil {
 		quota.Walls, err = store.All[Wall](ctx, s.db, `SELECT * FROM walls
 			WHERE login = ? AND NOT lifted AND until > ? ORDER BY model`, id, store.At(now))
@@ -75,24 +44,70 @@ func (s *Service) Of(ctx context.Context, id login.ID, now time.Time) (quota Quo
 	return quota, err
 }
 
-// List reports on some logins.
-func (s *Service) List(ctx context.Context, ids []login.ID) ([]wire.Usage, error) {
+// List reports on every login.
+func (s *Service) List(ctx context.Context) ([]wire.Usage, error) {
+	ids, err := s.logins.All(ctx)
 	list := make([]wire.Usage, len(ids))
-	for i, id := range ids {
-		quota, err := s.Of(ctx, id, time.Now())
-		if err != nil {
-			return nil, err
-		}
-		list[i] = wire.Usage{Login: string(id), Client: id.ClientName(), Title: id.Title(), Windows: []wire.Window{}}
-		if len(quota.Walls) > 0 {
-			wall := quota.Walls[0]
-			list[i].Walled, list[i].ResetsAt, list[i].Reason = true, wall.ResetsAt.OrNil(), &wall.Reason
-		}
-		for _, w := range quota.Windows {
-			list[i].Windows = append(list[i].Windows, wire.Window{
-				Name: w.Name, UsedPercent: w.UsedPercent, ResetsAt: w.ResetsAt.OrNil(), ReadAt: w.ReadAt.Time,
-			})
-		}
+	for i := 0; err == nil && i < len(ids); i++ {
+		list[i], err = s.describe(ctx, ids[i], time.Now())
 	}
-	return list, nil
+	return list, err
+}
+
+func (s *Service) describe(ctx context.Context, id login.ID, now time.Time) (row wire.Usage, err error) {
+	quota, err := s.Of(ctx, id, now)
+	if err != nil {
+		return row, err
+	}
+	account, seen, err := s.logins.AccountOf(ctx, id)
+	row = wire.Usage{
+		Login: string(id), Client: id.ClientName(), Title: id.Title(), Windows: make([]wire.Window, len(quota.Windows)),
+		Seen:    seen || id.Name() != login.DefaultName || len(quota.Windows)+len(quota.Walls) > 0,
+		Account: wire.OrNil(account.Account), Plan: wire.OrNil(account.Plan),
+	}
+	if len(quota.Walls) > 0 {
+		wall := quota.Walls[0]
+		row.Walled, row.Model, row.ResetsAt, row.Reason = true, wire.OrNil(wall.Model), wall.ResetsAt.OrNil(), &wall.Reason
+	}
+	for i := 0; err == nil && i < len(quota.Windows); i++ {
+		row.Windows[i], err = s.describeWindow(ctx, quota.Windows[i], now)
+	}
+	return row, err
+}
+
+// Forget drops all that is known of a login.
+func (s *Service) Forget(ctx context.Context, tx *store.Tx, id login.ID) error {
+	for _, table := range []string{"usage_readings", "usage_samples", "walls"} {
+		tx.Exec(ctx, `DELETE FROM `+table+` WHERE login = ?`, id)
+	}
+	return s.attention.ClearLogin(ctx, tx, string(id))
+}
+
+// Serve lifts each wall and forgets each window when its time comes, until ctx ends.
+func (s *Service) Serve(ctx context.Context) {
+	s.resets.Run(ctx, "usage", func(ctx context.Context) (time.Time, error) {
+		err := s.db.Write(ctx, func(tx *store.Tx) error {
+			if err := s.liftWalls(ctx, tx, " can be used again", `until <= ?`, store.Now()); err != nil {
+				return err
+			}
+			tx.Exec(ctx, `DELETE FROM usage_samples WHERE read_at < ?`, store.At(time.Now().Add(-keepSamples)))
+			return s.forgetWindows(ctx, tx, `resets_at <= ?`, store.Now())
+		})
+		if err != nil {
+			return time.Time{}, err
+		}
+		next, _, err := store.One[store.Time](ctx, s.db, `SELECT min(until) FROM
+			(SELECT until FROM walls WHERE NOT lifted UNION ALL SELECT resets_at FROM usage_readings)`)
+		return next.Time, err
+	})
+}
+
+// TryNow stops believing that a login is out, since quota sometimes comes back early.
+func (s *Service) TryNow(ctx context.Context, id login.ID) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		if err := s.forgetWindows(ctx, tx, `login = ? AND used_percent >= 100`, id); err != nil {
+			return err
+		}
+		return s.liftWalls(ctx, tx, " is to be tried again", `login = ?`, id)
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"belay/backend/attention"
 	"belay/backend/client"
 	"belay/backend/event"
 	"belay/backend/store"
@@ -25,7 +26,7 @@ func open(t *testing.T) books {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	return books{usage.New(db, event.New(db)), t, db}
+	return books{usage.New(nil, attention.List{DB: db, Events: event.New(db)}), t, db}
 }
 
 func (b books) write(change func(*store.Tx) error) {
@@ -56,7 +57,7 @@ func TestAWallEndsAtItsResetOrAtALaterReply(t *testing.T) {
 	b, now := open(t), time.Now()
 	b.wall(client.Failure{ResetsAt: now.Add(time.Hour)}, now)
 	b.wall(client.Failure{ResetsAt: now.Add(time.Hour), Model: "opus"}, now)
-	if len(b.quota(now.Add(time.Hour)).Walls) != 0 {
+	if len(b.quota(now.Add(61*time.Minute)).Walls) != 0 {
 		t.Error("a wall outlasts its reset")
 	}
 	for _, c := range []struct {
@@ -96,5 +97,30 @@ func TestOnlyTheLatestCurrentReadingCounts(t *testing.T) {
 	}
 	if windows := b.quota(now.Add(2 * time.Hour)).Windows; len(windows) != 0 {
 		t.Errorf("after its reset a window still reads %+v", windows)
+	}
+}
+
+func TestPaceAndForecast(t *testing.T) {
+	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	reading := func(name string, percent float64, age, resetsIn time.Duration) usage.Window {
+		return usage.Window{Name: name, UsedPercent: percent, ReadAt: store.At(now.Add(-age)), ResetsAt: store.At(now.Add(resetsIn))}
+	}
+	for percent, want := range map[float64]string{44: "behind", 45: "on", 55: "on", 56: "ahead"} {
+		if pace, lead, _ := usage.Pace(reading("7d", percent, 0, 84*time.Hour), now); pace != want || lead != percent-50 {
+			t.Errorf("%g%% at midweek is %s by %g", percent, pace, lead)
+		}
+	}
+	for name, c := range map[string]struct {
+		samples []usage.Window
+		fullIn  time.Duration
+	}{
+		"rising":         {[]usage.Window{reading("5h", 60, 0, 3*time.Hour), reading("5h", 50, 10*time.Minute, 3*time.Hour), reading("5h", 40, 30*time.Minute, 3*time.Hour)}, time.Hour},
+		"reset first":    {[]usage.Window{reading("5h", 60, 0, time.Minute), reading("5h", 50, 10*time.Minute, time.Minute), reading("5h", 40, 30*time.Minute, time.Minute)}, 0},
+		"flat":           {[]usage.Window{reading("5h", 60, 0, 3*time.Hour), reading("5h", 60, 10*time.Minute, 3*time.Hour), reading("5h", 60, 30*time.Minute, 3*time.Hour)}, 0},
+		"across a reset": {[]usage.Window{reading("5h", 60, 0, 3*time.Hour), reading("5h", 50, 10*time.Minute, 3*time.Hour), reading("5h", 40, 3*time.Hour, -2*time.Hour)}, 0},
+	} {
+		if got := usage.Forecast(c.samples[0], c.samples, now); got.IsZero() != (c.fullIn == 0) || !got.IsZero() && got.Sub(now) != c.fullIn {
+			t.Errorf("%s: runs out at %s", name, got)
+		}
 	}
 }

@@ -36,7 +36,7 @@ func (w Wall) Back(now time.Time) string {
 func retryAt(resetsAt, since time.Time, strikes int) time.Time {
 	first := 15 * time.Minute
 	if resetsAt.After(since) {
-		return resetsAt
+		return resetsAt.Add(3 * time.Second) // The vendor's clock may be a little behind.
 	} else if !resetsAt.IsZero() {
 		first = 30 * time.Second // The reset is due: clocks differ, and printed times drop their seconds.
 	}
@@ -70,8 +70,12 @@ func (s *Service) RecordWall(ctx context.Context, tx *store.Tx, id login.ID, fai
 func (s *Service) RecordReply(ctx context.Context, tx *store.Tx, id login.ID, model string, at time.Time) error {
 	gone, err := store.All[Wall](ctx, tx, `DELETE FROM walls WHERE login = ? AND since < ? AND instr(?, lower(model)) > 0 RETURNING *`,
 		id, store.At(at), strings.ToLower(model))
+	// A full window is disproved too, and would otherwise keep the login from being chosen.
+	tx.Exec(ctx, `DELETE FROM usage_readings WHERE login = ? AND used_percent >= 100 AND read_at < ? AND instr(?, model) > 0`,
+		id, store.At(at.Add(-time.Minute)), strings.ToLower(model))
 	for _, wall := range gone {
 		if !wall.Lifted {
+			tx.Exec(ctx, `DELETE FROM usage_readings WHERE login = ? AND model = ? AND used_percent >= 100`, id, wall.Model)
 			s.announceReset(ctx, tx, wall, " answered, so its wall is gone")
 		}
 	}
@@ -84,20 +88,10 @@ func (s *Service) announceReset(ctx context.Context, tx *store.Tx, wall Wall, ho
 	})
 }
 
-// Serve lifts each wall when its time comes, until ctx ends.
-func (s *Service) Serve(ctx context.Context) {
-	s.resets.Run(ctx, "usage", func(ctx context.Context) (time.Time, error) {
-		err := s.db.Write(ctx, func(tx *store.Tx) error {
-			due, err := store.All[Wall](ctx, tx, `UPDATE walls SET lifted = 1 WHERE NOT lifted AND until <= ? RETURNING *`, store.Now())
-			for _, wall := range due {
-				s.announceReset(ctx, tx, wall, " can be used again")
-			}
-			return err
-		})
-		if err != nil {
-			return time.Time{}, err
-		}
-		next, _, err := store.One[store.Time](ctx, s.db, `SELECT min(until) FROM walls WHERE NOT lifted`)
-		return next.Time, err
-	})
+func (s *Service) liftWalls(ctx context.Context, tx *store.Tx, how, where string, args ...any) error {
+	lifted, err := store.All[Wall](ctx, tx, `UPDATE walls SET lifted = 1 WHERE NOT lifted AND `+where+` RETURNING *`, args...)
+	for _, wall := range lifted {
+		s.announceReset(ctx, tx, wall, how)
+	}
+	return err
 }

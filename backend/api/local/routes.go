@@ -60,6 +60,21 @@ func (c Client) EndAgent(ctx context.Context, agent string) (wire.Agent, error) 
 	return call[wire.Agent](ctx, c, http.MethodPost, agentPath(agent)+"/end", nil)
 }
 
+// RestoreAgent gives an agent a terminal again.
+func (c Client) RestoreAgent(ctx context.Context, agent string) (wire.Agent, error) {
+	return call[wire.Agent](ctx, c, http.MethodPost, agentPath(agent)+"/restore", nil)
+}
+
+// Agent describes one agent.
+func (c Client) Agent(ctx context.Context, agent string) (wire.Agent, error) {
+	return call[wire.Agent](ctx, c, http.MethodGet, agentPath(agent), nil)
+}
+
+// SetOrder gives an agent an order of its own.
+func (c Client) SetOrder(ctx context.Context, agent string, order []string) (wire.Agent, error) {
+	return call[wire.Agent](ctx, c, http.MethodPut, agentPath(agent)+"/order", wire.Order{Order: order})
+}
+
 // RemoveAgent forgets an agent that has ended.
 func (c Client) RemoveAgent(ctx context.Context, agent string) error {
 	return c.do(ctx, http.MethodDelete, agentPath(agent), nil)
@@ -83,16 +98,6 @@ func (c Client) CancelHandoff(ctx context.Context, agent string) error {
 // HandoffPlan says what a hand-off would do, and changes nothing.
 func (c Client) HandoffPlan(ctx context.Context, agent, to string) (wire.HandoffPlan, error) {
 	return call[wire.HandoffPlan](ctx, c, http.MethodGet, agentPath(agent)+"/handoff-plan?to="+url.QueryEscape(to), nil)
-}
-
-// Usage lists every login's quota.
-func (c Client) Usage(ctx context.Context) ([]wire.Usage, error) {
-	return call[[]wire.Usage](ctx, c, http.MethodGet, "/usage", nil)
-}
-
-// Recheck makes the daemon look again for logins that have become usable.
-func (c Client) Recheck(ctx context.Context) error {
-	return c.do(ctx, http.MethodPost, "/logins/recheck", nil)
 }
 
 // Attention lists what waits on a person, oldest first.

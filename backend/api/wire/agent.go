@@ -4,22 +4,28 @@ import "time"
 
 // Agent is one row of `belay ls`.
 type Agent struct {
-	Name       string    `json:"name"`
-	Client     *string   `json:"client" doc:"Null for a program started by belay run."`
-	Login      *string   `json:"login"`
-	State      string    `json:"state" enum:"starting,working,idle,needs-input,handing-off,waiting,ended,lost"`
-	Detail     *string   `json:"detail" doc:"Why it is in that state, or what it is waiting for."`
-	StateSince time.Time `json:"state_since"`
-	Dir        string    `json:"dir"`
-	Branch     *string   `json:"branch"`
-	PID        *int      `json:"pid"`
-	HolderPID  *int      `json:"holder_pid"`
-	Task       *string   `json:"task" doc:"The start of the first prompt, or the command of belay run."`
-	Model      *string   `json:"model"`
-	Level      *string   `json:"level" doc:"read-only, ask, edit or auto."`
-	Leg        int       `json:"leg" doc:"The current leg, counted from 1."`
-	ExitCode   *int      `json:"exit_code"`
-	CreatedAt  time.Time `json:"created_at"`
+	Name           string     `json:"name"`
+	Client         *string    `json:"client" doc:"Null for a program started by belay run."`
+	Login          *string    `json:"login"`
+	State          string     `json:"state" enum:"starting,working,idle,needs-input,handing-off,waiting,ended,lost"`
+	Detail         *string    `json:"detail" doc:"Why it is in that state, or what it is waiting for."`
+	StateSince     time.Time  `json:"state_since"`
+	Dir            string     `json:"dir"`
+	Branch         *string    `json:"branch"`
+	PID            *int       `json:"pid"`
+	HolderPID      *int       `json:"holder_pid"`
+	Task           *string    `json:"task" doc:"The start of the first prompt, or the command of belay run."`
+	Model          *string    `json:"model"`
+	Level          *string    `json:"level" doc:"read-only, ask, edit or auto."`
+	Leg            int        `json:"leg" doc:"The current leg, counted from 1."`
+	ContextPercent *float64   `json:"context_percent"`
+	Advice         *string    `json:"advice" doc:"Something that its person may want to do."`
+	Outlook        *string    `json:"outlook" doc:"The hand-off that is coming, and what it waits for."`
+	ResumesAt      *time.Time `json:"resumes_at" doc:"When a waiting agent is tried again."`
+	BackTo         *string    `json:"back_to" doc:"Its preferred login, once that has reset."`
+	Order          []string   `json:"order" nullable:"false" doc:"Its own order; empty when it follows the setting."`
+	ExitCode       *int       `json:"exit_code"`
+	CreatedAt      time.Time  `json:"created_at"`
 }
 
 // Live reports whether the agent still has a terminal.
@@ -44,6 +50,11 @@ type NewAgent struct {
 type StartedAgent struct {
 	Agent
 	Warning *string `json:"warning" doc:"One line, when a wall would find the next login unable to take over."`
+}
+
+// Order replaces an agent's own order.
+type Order struct {
+	Order []string `json:"order" nullable:"false" doc:"Each LOGIN[/MODEL][@below:N|@walled-only]. Empty follows the setting."`
 }
 
 // Holder says where a viewer on this machine can attach.

@@ -4,36 +4,39 @@ import "time"
 
 // HandoffRequest asks for a hand-off at the next clean boundary.
 type HandoffRequest struct {
-	To  string `json:"to,omitempty" doc:"A login; the chooser picks when left out."`
+	To  string `json:"to,omitempty" doc:"LOGIN or LOGIN/MODEL; the chooser picks when left out."`
 	Now bool   `json:"now,omitempty" doc:"Do not wait for the turn to end."`
 }
 
 // Handoff is one hand-off, under way or finished.
 type Handoff struct {
-	ID     int64     `json:"id"`
-	Agent  string    `json:"agent"`
-	From   string    `json:"from"`
-	To     string    `json:"to"`
-	Reason string    `json:"reason" doc:"Why the leg stopped."`
-	Status string    `json:"status" enum:"pending,running,done,failed,cancelled" doc:"Pending waits for a clean boundary."`
-	Error  *string   `json:"error"`
-	At     time.Time `json:"at"`
-	Bundle *string   `json:"bundle" doc:"Markdown, scrubbed of secrets; null until it is written."`
+	ID      int64     `json:"id"`
+	Agent   string    `json:"agent"`
+	From    string    `json:"from"`
+	To      string    `json:"to"`
+	Resumed bool      `json:"resumed" doc:"Whether the new leg carries on an earlier conversation."`
+	Reason  string    `json:"reason" doc:"Why the leg stopped."`
+	Status  string    `json:"status" enum:"pending,running,done,failed,cancelled" doc:"Pending waits for a clean boundary."`
+	Error   *string   `json:"error"`
+	At      time.Time `json:"at"`
+	Bundle  *string   `json:"bundle" doc:"Markdown, scrubbed of secrets; null until it is written."`
 }
 
 // HandoffPlan is what a hand-off would do now.
 type HandoffPlan struct {
 	To         *string     `json:"to" doc:"Null when there is nowhere to go."`
 	Candidates []Candidate `json:"candidates" nullable:"false"`
+	Why        *string     `json:"why" doc:"Why none is chosen, when that is not down to the candidates."`
 	Prompt     string      `json:"prompt" doc:"The takeover prompt."`
 	Bundle     string      `json:"bundle"`
 }
 
 // Candidate is the chooser's verdict on one login.
 type Candidate struct {
-	Login    string `json:"login"`
-	Title    string `json:"title"`
-	Chosen   bool   `json:"chosen"`
-	Pickable bool   `json:"pickable" doc:"Whether a person may name it, even if the chooser would not."`
-	Reason   string `json:"reason" doc:"Why it was chosen or passed over."`
+	Login    string  `json:"login"`
+	Model    *string `json:"model"`
+	Title    string  `json:"title"`
+	Chosen   bool    `json:"chosen"`
+	Pickable bool    `json:"pickable" doc:"Whether a person may name it, even if the chooser would not."`
+	Reason   string  `json:"reason" doc:"Why it was chosen or passed over."`
 }

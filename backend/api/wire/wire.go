@@ -33,12 +33,14 @@ type Link struct {
 
 // Attention is something that waits on a person.
 type Attention struct {
-	ID     int64     `json:"id" doc:"Rises with each new item; a repeat keeps its id."`
-	Kind   string    `json:"kind" doc:"handoff, handoff-failed, wall, needs-input, error or lost. More may be added."`
-	Agent  *string   `json:"agent"`
-	Title  string    `json:"title"`
-	Detail string    `json:"detail"`
-	Since  time.Time `json:"since"`
+	ID     int64      `json:"id" doc:"Rises with each new item; a repeat keeps its id."`
+	Kind   string     `json:"kind" doc:"handoff, handoff-failed, wall, hand-back, usage, needs-input, error or lost. More may be added."`
+	Agent  *string    `json:"agent"`
+	Title  string     `json:"title"`
+	Detail string     `json:"detail"`
+	Since  time.Time  `json:"since"`
+	Login  *string    `json:"login" doc:"The login that it is about; for hand-back, the one to return to."`
+	Until  *time.Time `json:"until" doc:"An instant to count down to."`
 }
 
 // Event is one entry of the log.
@@ -50,23 +52,4 @@ type Event struct {
 	Actor string         `json:"actor" doc:"owner, belay, or agent:NAME."`
 	Text  string         `json:"text" doc:"The event in a sentence."`
 	Data  map[string]any `json:"data"`
-}
-
-// Usage is the state of one login's quota.
-type Usage struct {
-	Login    string     `json:"login"`
-	Client   string     `json:"client"`
-	Title    string     `json:"title" doc:"The name for people."`
-	Walled   bool       `json:"walled"`
-	ResetsAt *time.Time `json:"resets_at" doc:"When the wall ends, if the client said."`
-	Reason   *string    `json:"reason" doc:"The client's own words for the wall."`
-	Windows  []Window   `json:"windows" nullable:"false" doc:"A window with no current reading is absent, never 0%."`
-}
-
-// Window is the latest reading of one usage window.
-type Window struct {
-	Name        string     `json:"name" doc:"Its length: 5h, 7d."`
-	UsedPercent float64    `json:"used_percent"`
-	ResetsAt    *time.Time `json:"resets_at"`
-	ReadAt      time.Time  `json:"read_at"`
 }

@@ -19,7 +19,7 @@ func TestTheTaskIsCarriedThroughEveryLeg(t *testing.T) {
 	contents := bundle.Contents{}.After(client.Digest{Prompts: []string{task, "first"}, Todos: []client.Todo{{Text: "test it", Status: "pending"}}}, scrub)
 	var sizes []int
 	for range 30 {
-		takeover := contents.Prompt("bundle.md")
+		takeover := contents.Prompt("bundle.md", bundle.Fresh)
 		contents = contents.After(client.Digest{
 			Prompts: []string{takeover}, Recent: []client.Turn{{Role: "user", Text: takeover}, {Role: "assistant", Text: "Working."}},
 		}, scrub)
@@ -28,8 +28,8 @@ func TestTheTaskIsCarriedThroughEveryLeg(t *testing.T) {
 	if contents.Task != task || !slices.Equal(contents.Instructions, []string{"first"}) || len(contents.Todos) != 1 || sizes[29] != sizes[15] {
 		t.Errorf("after 30 legs: %+v, sizes %v", contents, sizes)
 	}
-	if !strings.Contains(contents.Prompt("bundle.md"), "~~~\n"+task+"\n~~~") {
-		t.Errorf("the task can leave its fence:\n%s", contents.Prompt("bundle.md"))
+	if !strings.Contains(contents.Prompt("bundle.md", bundle.Fresh), "~~~\n"+task+"\n~~~") {
+		t.Errorf("the task can leave its fence:\n%s", contents.Prompt("bundle.md", bundle.Fresh))
 	}
 	if fresh := contents.After(client.Digest{Prompts: []string{"Something else"}}, scrub); fresh.Task != "Something else" || len(fresh.Todos) > 0 {
 		t.Errorf("a new conversation keeps the old task: %+v", fresh)
@@ -65,7 +65,7 @@ func TestABundleIsBoundedScrubbedAndInert(t *testing.T) {
 			digest.Todos = append(digest.Todos, client.Todo{Text: fmt.Sprint(i, text())})
 		}
 		contents := bundle.Contents{}.After(digest, scrub).WithMoment(bundle.Git{Status: text(), Log: text()}, text(), scrub)
-		for _, out := range []string{contents.Markdown(), contents.Prompt("bundle.md")} {
+		for _, out := range []string{contents.Markdown(), contents.Prompt("bundle.md", bundle.Fresh)} {
 			if len(out) > bundle.MaxSize || !utf8.ValidString(out) || strings.Contains(out, "SECRET") || strings.ContainsAny(out, "\x1b\x00\r\a") {
 				t.Fatalf("round %d gave %d bytes: %.300q", round, len(out), out)
 			}

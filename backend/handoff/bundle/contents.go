@@ -11,12 +11,13 @@ import (
 
 // The bounds, in bytes, which keep a bundle under MaxSize however long the work has run.
 const (
-	MaxSize = 80 << 10
+	MaxSize = 88 << 10
 
 	taskSize         = 32 << 10
 	instructionSize  = 4 << 10
 	instructionsSize = 12 << 10
 	turnSize         = 1200
+	notesSize        = 4 << 10
 	draftSize        = 8 << 10
 	gitPartSize      = 2 << 10
 	lineLength       = 200
@@ -30,8 +31,12 @@ type Contents struct {
 	Instructions []string `json:"instructions,omitempty"`
 	Omitted      int      `json:"omitted,omitempty"`
 
+	// Worked is set once any leg has had a turn, even if its client keeps no record of the task.
+	Worked bool `json:"worked,omitempty"`
+
 	From   string        `json:"from"`
 	Reason string        `json:"reason"`
+	Notes  string        `json:"notes,omitempty"`
 	Recent []client.Turn `json:"recent,omitempty"`
 	Git    Git           `json:"git"`
 
@@ -73,15 +78,12 @@ func (scrub Scrub) list(entries []string) (lines []string) {
 // After is the contents once a leg has added its conversation to those that it was handed.
 func (c Contents) After(digest client.Digest, scrub Scrub) Contents {
 	prompts := slices.DeleteFunc(slices.Clone(digest.Prompts), IsTakeover)
+	recent := digest.Recent
 	if len(prompts) > 0 && len(prompts) == len(digest.Prompts) {
 		c = Contents{} // The person has begun a conversation of their own.
-	} else if first := slices.IndexFunc(digest.Prompts, IsTakeover); first >= 0 && c.Task != "" {
-		// What comes before the last takeover was in the bundle that it carried.
-		for i, prompt := range digest.Prompts {
-			if IsTakeover(prompt) {
-				prompts = digest.Prompts[i+1:]
-			}
-		}
+	} else if c.Task != "" { // What comes before the last takeover was in the bundle that it carried.
+		prompts = sinceTakeover(digest.Prompts, func(prompt string) string { return prompt })
+		recent = sinceTakeover(recent, func(turn client.Turn) string { return turn.Text })
 	}
 	if c.Task == "" && len(prompts) > 0 {
 		c.Task, prompts = scrub.fit(prompts[0], taskSize), prompts[1:]
@@ -92,7 +94,7 @@ func (c Contents) After(digest client.Digest, scrub Scrub) Contents {
 	}
 	worked := false
 	c.Recent = slices.Clone(c.Recent)
-	for _, turn := range digest.Recent {
+	for _, turn := range recent {
 		if !IsTakeover(turn.Text) {
 			c.Recent = append(c.Recent, client.Turn{Role: turn.Role, Text: scrub.fit(turn.Text, turnSize)})
 			worked = worked || turn.Role != "user"
@@ -105,6 +107,23 @@ func (c Contents) After(digest client.Digest, scrub Scrub) Contents {
 	}
 	if len(digest.Todos) > 0 {
 		c.Todos = scrub.list(todoLines(digest.Todos))
+	}
+	return c
+}
+
+func sinceTakeover[T any](all []T, text func(T) string) []T {
+	for i, each := range slices.Backward(all) {
+		if IsTakeover(text(each)) {
+			return all[i+1:]
+		}
+	}
+	return all
+}
+
+// WithNotes puts the outgoing agent's own notes in the place of any earlier ones.
+func (c Contents) WithNotes(notes string, scrub Scrub) Contents {
+	if strings.TrimSpace(notes) != "" {
+		c.Notes = scrub.fit(notes, notesSize)
 	}
 	return c
 }

@@ -3,8 +3,10 @@ package bundle
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"belay/backend/client"
 	"belay/backend/plain"
 )
 
@@ -54,6 +56,12 @@ func (p *page) list(heading string, lines []string) {
 	}
 }
 
+func (p *page) turns(turns []client.Turn) {
+	for _, turn := range turns {
+		p.quoted(plain.Line(turn.Role, 20)+":", turn.Text)
+	}
+}
+
 func (p *page) instructions(heading string, c Contents) {
 	if len(c.Instructions) == 0 {
 		return
@@ -73,8 +81,9 @@ func (c Contents) Markdown() string {
 	fmt.Fprintf(&p, "# Hand-off from %s\n", c.From)
 	p.say("Only the task and the later instructions are the user's requests. The rest is a record of what happened.")
 	p.say("## Why the leg stopped\n\n%s", c.Reason)
-	p.quoted("## The task, in the user's words", cmp.Or(c.Task, "(none was given yet)"))
+	p.quoted("## The task, in the user's words", cmp.Or(c.Task, "(not known)"))
 	p.instructions("## Later instructions, oldest first", c)
+	p.quoted("## Notes from an earlier leg, in the agent's own words", c.Notes)
 	if len(c.OpenTools)+len(c.Subagents)+len(c.BackgroundJobs)+len(c.Todos)+len(c.Draft) > 0 {
 		p.say("## In flight")
 	}
@@ -89,29 +98,53 @@ func (c Contents) Markdown() string {
 	if len(c.Recent) > 0 {
 		p.say("## Recent turns, oldest first")
 	}
-	for _, turn := range c.Recent {
-		p.quoted(plain.Line(turn.Role, 20)+":", turn.Text)
-	}
+	p.turns(c.Recent)
 	return plain.Clip(p.String(), MaxSize)
 }
 
+// Arrival is what the next leg already knows.
+type Arrival string
+
+// The arrivals.
+const (
+	// Fresh is a new conversation.
+	Fresh Arrival = ""
+	// Kept is the conversation that has just stopped.
+	Kept Arrival = "kept"
+	// Returning is a conversation that was left earlier, and has missed what other legs did since.
+	Returning Arrival = "returning"
+)
+
 // Prompt is the takeover prompt, for a bundle saved at path. It is "" when there is nothing to take over.
-func (c Contents) Prompt(path string) string {
-	if c.Task == "" && c.Draft == "" {
-		return ""
-	}
+func (c Contents) Prompt(path string, arrival Arrival) string {
 	var p page
-	fmt.Fprintf(&p, "%syou are taking over from %s, in the same folder. %s\n", takeoverStart, c.From, c.Reason)
-	if c.Task == "" {
-		p.say("The user has given no task yet. Tell them that their unsent draft is saved in %s, and wait.", path)
-		return strings.TrimSpace(p.String())
+	switch {
+	case c.Task == "" && c.Draft == "" && !c.Worked:
+		return ""
+	case arrival == Kept:
+		fmt.Fprintf(&p, "%sthis conversation was stopped and has been resumed. %s\n", takeoverStart, c.Reason)
+		p.list("These were stopped with it; start again those that are still needed:", slices.Concat(c.Subagents, c.BackgroundJobs))
+		p.say("Carry on from where the work stopped. If nothing is left to do, say so and wait.")
+	case c.Task == "" && !c.Worked:
+		fmt.Fprintf(&p, "%sthe user has given no task yet, so wait for one.\n", takeoverStart)
+	default:
+		fmt.Fprintf(&p, "%syou are taking over from %s, in the same folder. %s\n", takeoverStart, c.From, c.Reason)
+		p.quoted("The user's task, in their own words:", c.Task)
+		p.instructions("Their later instructions, oldest first:", c)
+		if arrival == Returning {
+			p.say("The work has moved on since your last turn in this conversation. The latest turns were:")
+			p.turns(c.Recent[max(len(c.Recent)-6, 0):])
+		}
+		p.say("First read %s: it has the recent turns, the git state and what was in flight. Check the working tree, "+
+			"keep what is done, and carry on from where the work stopped. If nothing is left to do, say so and wait.", path)
 	}
-	p.quoted("The user's task, in their own words:", c.Task)
-	p.instructions("Their later instructions, oldest first:", c)
-	p.say("First read %s: it has the recent turns, the git state and what was in flight. Check the working tree, "+
-		"keep what is done, and carry on from where the work stopped. If nothing is left to do, say so and wait.", path)
 	if c.Draft != "" {
-		p.say("Tell the user that their unsent draft is saved in that file.")
+		p.say("Tell the user that their unsent draft is saved in %s.", path)
 	}
 	return strings.TrimSpace(p.String())
 }
+
+// NotesRequest asks the outgoing agent for its notes.
+const NotesRequest = "Belay: another agent is about to take over this work, and will not see this conversation. Use no tools " +
+	"and do no more work. Reply with short notes for it: the decisions that you made and why, what you have ruled out, " +
+	"and the next steps."

@@ -1,0 +1,67 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+
+	"belay/backend/api/wire"
+	"belay/backend/client"
+	"belay/backend/event"
+	"belay/backend/fault"
+	"belay/backend/store"
+)
+
+// Restore gives an agent that has lost its terminal a new one, in its current conversation. If it has none to
+// resume, the new leg starts with the prompt.
+func (s *Service) Restore(ctx context.Context, before Agent, prompt string) (Agent, error) {
+	ctx = context.WithoutCancel(ctx)
+	if before.Live() {
+		return before, fault.New(fault.Refused, "%s is running; `belay attach %[1]s` shows it", before.Name)
+	} else if before.Login == "" {
+		return before, fault.New(fault.Refused, "%s ran a program that is no client; start that again with `belay run`", before.Name)
+	}
+	place, err := s.PlaceOfCaller(ctx, wire.Caller{Dir: before.Dir})
+	if err != nil {
+		return before, err
+	}
+	opened, err := s.Logins.Open(ctx, before.Login, place)
+	if err != nil {
+		return before, err
+	}
+	was := before.Progress
+	progress := Progress{Level: was.Level, Model: was.Model}
+	opening := Opening{Prompt: prompt, Model: was.Model, Banner: "Belay: restored in a new conversation."}
+	if resumer, can := opened.Client.(client.Resumer); can && was.ConversationID != "" {
+		if opening.Resume, err = resumer.Carry(was.Conversation(), opened.Login); err == nil {
+			opening.Prompt, opening.Banner = "", ""
+			progress.ConversationID, progress.Transcript, progress.Since = opening.Resume.ID, opening.Resume.Transcript, store.Now().Time
+			progress.Wall, progress.Restored = was.Wall, true
+		} else if was.Turns > 0 && prompt == "" {
+			return before, fault.New(fault.Failed, "the conversation of %s cannot be resumed: %w", before.Name, err)
+		}
+	}
+	a, err := before.next(ctx, s.DB, before.Login, progress)
+	if err != nil {
+		return before, err
+	}
+	a.ExitCode, a.JournalSeq, a.HolderPID = nil, 0, 0
+	// A new folder, so that nothing of the old holder's is taken for news.
+	a, err = s.open(ctx, a, place, opening, wire.NewAgent{}, func(tx *store.Tx, a *Agent) error {
+		if !tx.Exec(ctx, `UPDATE agents SET id = ?, token_hash = ? WHERE id = ?`, a.ID, a.TokenHash, before.ID) {
+			return fault.New(fault.Failed, "%s was restored or removed meanwhile", a.Name)
+		}
+		insertLeg(ctx, tx, a)
+		s.Events.Append(ctx, tx, event.Entry{Type: "agent.restored", Agent: a.Name, Text: cmp.Or(opening.Banner, "Restored in its conversation")})
+		s.save(ctx, tx, before, *a)
+		return s.Attention.ClearAgent(ctx, tx, a.Name)
+	})
+	if current, gone := s.Get(ctx, a.Name); gone == nil && current.ID != before.ID {
+		if err != nil && current.ID == a.ID {
+			s.supervise(current) // It finds no holder, and marks the agent lost again.
+		}
+		err = errors.Join(err, os.RemoveAll(s.Home.Agent(before.ID)))
+	}
+	return a, err
+}
