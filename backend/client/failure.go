@@ -38,6 +38,6 @@ type Failure struct {
 	Text string
 	// ResetsAt is set only for a wall whose end the client stated.
 	ResetsAt time.Time
-	// Model is set for a wall that closes one model, and empty when it closes the login.
+	// Model is set for a wall that closes one model, in the form of Window.Model, and empty when it closes the login.
 	Model string
 }

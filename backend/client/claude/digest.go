@@ -175,21 +175,12 @@ func (d *digester) updateTodo(input gjson.Result) {
 	}
 }
 
-// notification reads the news of background work. That of a monitor's events has no status.
 func (d *digester) notification(text string) {
-	if !strings.HasPrefix(text, "<task-notification>") {
-		return
-	}
-	for notice := range strings.SplitSeq(text, "<task-notification>") {
-		if status := element(notice, "status"); status != "" && status != "running" {
-			for _, rest := range strings.Split(notice, "<task-id>")[1:] {
-				id, _, _ := strings.Cut(rest, "<")
-				if status == "failed" {
-					d.SubagentFailed(id)
-				}
-				d.ended(id)
-			}
+	for id, status := range endedTasks(text) {
+		if status == "failed" {
+			d.SubagentFailed(id)
 		}
+		d.ended(id)
 	}
 }
 

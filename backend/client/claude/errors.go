@@ -71,5 +71,7 @@ func quoted(message, previous string) bool {
 
 // ClassifyError implements client.ErrorClassifier.
 func (Client) ClassifyError(text string, now time.Time) client.Failure {
-	return dialect().Classify(text, now)
+	failure := dialect().Classify(text, now)
+	failure.Model = family(failure.Model)
+	return failure
 }

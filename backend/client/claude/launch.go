@@ -61,6 +61,12 @@ func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 		mode = modeOf(request.Level)
 		launch.Args, launch.Level = append(launch.Args, "--permission-mode", mode), levelOf(mode)
 	}
+	if request.Model != "" && !line.Has("--model") {
+		launch.Args = append(launch.Args, "--model="+request.Model)
+	}
+	if request.Resume.ID != "" {
+		launch.Args, line = append(launch.Args, "--resume="+request.Resume.ID), line.Without(conversationFlags()...)
+	}
 	if strings.TrimSpace(request.Prompt) != "" {
 		line = line.WithPrompt(0, request.Prompt)
 	}

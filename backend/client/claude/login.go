@@ -30,7 +30,7 @@ func (Client) CheckLogin(ctx context.Context, login client.Login) (client.LoginS
 		return client.LoginStatus{Remedy: "run `claude auth login`"}, nil
 	}
 	metered := slices.Contains([]string{"api_key", "api_key_helper", "third_party"}, status.Get("authMethod").Str)
-	return client.LoginStatus{SignedIn: true, Metered: metered}, nil
+	return client.LoginStatus{SignedIn: true, Metered: metered, Account: status.Get("email").Str, Plan: status.Get("subscriptionType").Str}, nil
 }
 
 func configDir(login client.Login) string {

@@ -26,16 +26,37 @@ func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []clien
 			return at, []client.Fact{client.Failed{Failure: c.failure(record, at.In(zone))}, client.TurnEnded{}}
 		}
 		if record.Get("message.model").Str != synthetic {
-			return at, []client.Fact{client.Replied{}}
+			facts := []client.Fact{client.Replied{}}
+			for _, id := range record.Get(`message.content.#(type=="tool_use")#.id`).Array() {
+				facts = append(facts, client.ToolStarted{ID: id.Str})
+			}
+			return at, facts
 		}
 	case "user":
 		return at, userFacts(record)
+	case "queue-operation":
+		if record.Get("operation").Str == "enqueue" {
+			return at, subagentEnds(textOf(record.Get("content")))
+		}
+	case "attachment":
+		return at, subagentEnds(textOf(record.Get("attachment.prompt")))
 	case "system":
-		if record.Get("subtype").Str == "turn_duration" {
+		switch record.Get("subtype").Str {
+		case "turn_duration":
 			return at, []client.Fact{client.TurnEnded{}}
+		case "agents_killed":
+			return at, []client.Fact{client.SubagentsSeen{}}
 		}
 	}
 	return at, nil
+}
+
+// subagentEnds also names shells that have ended, since a notification does not say which a task was.
+func subagentEnds(text string) (facts []client.Fact) {
+	for id := range endedTasks(text) {
+		facts = append(facts, client.SubagentEnded{ID: id})
+	}
+	return facts
 }
 
 func mainRecord(line []byte) (gjson.Result, bool) {
@@ -43,8 +64,17 @@ func mainRecord(line []byte) (gjson.Result, bool) {
 	return record, gjson.ValidBytes(line) && !record.Get("isSidechain").Bool()
 }
 
+// userFacts takes the end of a tool from its result, since no hook follows a call that was denied or interrupted.
 func userFacts(record gjson.Result) []client.Fact {
 	text := textOf(record.Get("message.content"))
+	facts := subagentEnds(text)
+	for _, id := range record.Get(`message.content.#(type=="tool_result")#.tool_use_id`).Array() {
+		facts = append(facts, client.ToolEnded{ID: id.Str})
+	}
+	return append(facts, turnFacts(record, text)...)
+}
+
+func turnFacts(record gjson.Result, text string) []client.Fact {
 	switch {
 	case strings.HasPrefix(text, interruption) && !record.Get("origin").Exists():
 		return []client.Fact{client.TurnEnded{}}
@@ -76,6 +106,9 @@ func (c Client) failure(record gjson.Result, at time.Time) client.Failure {
 	}
 	if stated := instant(record.Get("quotaLimits.resetsAt")); !stated.IsZero() {
 		failure.ResetsAt = stated
+	}
+	if model, ok := strings.CutPrefix(record.Get("quotaLimits.rateLimitType").Str, "seven_day_"); ok && (model == "opus" || model == "sonnet") {
+		failure.Model = model
 	}
 	return failure
 }

@@ -14,10 +14,12 @@ import (
 func (Client) ReadHook(payload []byte) []client.Fact {
 	hook := gjson.ParseBytes(payload)
 	event := hook.Get("hook_event_name").Str
-	if hook.Get("agent_id").Str != "" {
-		// Of all that a subagent does, only its dialogs concern the person.
-		if event == "PermissionRequest" {
+	if subagent := hook.Get("agent_id").Str; subagent != "" {
+		switch event {
+		case "PermissionRequest":
 			return []client.Fact{client.InputNeeded{Question: question(hook)}}
+		case "SubagentStop", "StopFailure":
+			return []client.Fact{client.SubagentEnded{ID: subagent}}
 		}
 		return nil
 	}
@@ -35,7 +37,13 @@ func (Client) ReadHook(payload []byte) []client.Fact {
 		facts = append(facts, client.InputNeeded{Question: question(hook)})
 	case "PostToolUse", "PostToolUseFailure":
 		facts = append(facts, client.InputGiven{})
-	case "Stop", "StopFailure":
+		// A subagent in the foreground counts as its tool call: nothing else reports that Esc has ended it.
+		if launched := hook.Get("tool_response"); launched.Get("isAsync").Bool() && launched.Get("agentId").Str != "" {
+			facts = append(facts, client.SubagentStarted{ID: launched.Get("agentId").Str})
+		}
+	case "Stop":
+		facts = append(facts, stopFacts(hook)...)
+	case "StopFailure":
 		facts = append(facts, client.TurnEnded{})
 	case "Notification":
 		switch hook.Get("notification_type").Str {
@@ -48,12 +56,31 @@ func (Client) ReadHook(payload []byte) []client.Fact {
 	return facts
 }
 
+func stopFacts(hook gjson.Result) (facts []client.Fact) {
+	if tasks := hook.Get("background_tasks"); tasks.IsArray() {
+		var running client.SubagentsSeen
+		for _, task := range tasks.Array() {
+			if kind := task.Get("type").Str; kind == "subagent" || kind == "workflow" {
+				running.IDs = append(running.IDs, task.Get("id").Str)
+			}
+		}
+		facts = append(facts, running)
+	}
+	if reply := hook.Get("last_assistant_message").Str; reply != "" {
+		facts = append(facts, client.Said{Text: reply})
+	}
+	return append(facts, client.TurnEnded{})
+}
+
 // ReadStatusLine implements client.Reporter.
 func (Client) ReadStatusLine(payload []byte) []client.Fact {
 	status := gjson.ParseBytes(payload)
 	facts := conversation(status)
 	if model := status.Get("model.id").Str; model != "" {
 		facts = append(facts, client.ModelSeen{Model: model})
+	}
+	if used := status.Get("context_window.used_percentage"); used.Type == gjson.Number {
+		facts = append(facts, client.ContextSeen{UsedPercent: used.Num})
 	}
 	var windows []client.Window
 	for _, each := range []struct{ key, name string }{{"five_hour", "5h"}, {"seven_day", "7d"}} {

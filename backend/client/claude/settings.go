@@ -22,7 +22,7 @@ import (
 func hookEvents() []string {
 	return []string{
 		"SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "PostToolUseFailure",
-		"Notification", "Stop", "StopFailure",
+		"Notification", "SubagentStop", "Stop", "StopFailure",
 	}
 }
 

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,7 +16,8 @@ var (
 	injected = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:<(?:task-notification|local-command-\w+|bash-(?:input|stdout|stderr)|teammate-message|` +
 			`agent-message|cross-session-message|channel|user-prompt-submit-hook|tick)[ >]|` +
-			regexp.QuoteMeta(interruption) + `|Your claude\.ai usage limit has reset\.)`)
+			regexp.QuoteMeta(interruption) + `|Your claude\.ai usage limit has reset\.|` +
+			`(?:Background agent ".*" was|\d+ background agents were) stopped by the user)`)
 	})
 	// wrapping matches what it adds to the user's own.
 	wrapping = sync.OnceValue(func() *regexp.Regexp {
@@ -37,6 +39,26 @@ func ownWords(message string) string {
 		text = strings.TrimSpace(wrapping().ReplaceAllString(text, ""))
 	}
 	return text
+}
+
+// endedTasks gives each id and status in the news of background work. That of a monitor's events has no status.
+func endedTasks(text string) iter.Seq2[string, string] {
+	return func(yield func(id, status string) bool) {
+		if !strings.HasPrefix(text, "<task-notification>") {
+			return
+		}
+		for notice := range strings.SplitSeq(text, "<task-notification>") {
+			status := element(notice, "status")
+			if status == "" || status == "running" {
+				continue
+			}
+			for _, rest := range strings.Split(notice, "<task-id>")[1:] {
+				if id, _, _ := strings.Cut(rest, "<"); !yield(id, status) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func element(text, tag string) string {

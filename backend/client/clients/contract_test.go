@@ -14,6 +14,10 @@ type supervised interface {
 	client.TranscriptReader
 	client.ErrorClassifier
 	client.Mockable
+	client.Resumer
+	client.MultiLogin
+	client.HookAnswerer
+	client.UsageProber
 }
 
 func both() map[string]supervised {

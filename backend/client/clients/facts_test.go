@@ -20,7 +20,7 @@ func story(facts []client.Fact) string {
 	var told []string
 	for _, fact := range facts {
 		switch fact := fact.(type) {
-		case client.ConversationSeen, client.ModelSeen:
+		case client.ConversationSeen, client.ModelSeen, client.ContextSeen:
 		case client.Failed:
 			told = append(told, fmt.Sprintf("Failed{%s %s}", fact.Class, fact.ResetsAt.Format(time.TimeOnly)))
 		case client.UsageSeen:
@@ -36,14 +36,18 @@ func story(facts []client.Fact) string {
 
 func TestRecordedConversations(t *testing.T) {
 	for _, each := range []struct{ client, file, want string }{
-		{"claude", "hooks-session.jsonl", "LevelSeen{ask} TurnStarted{Say hello} LevelSeen{ask} TurnEnded " +
+		{"claude", "hooks-session.jsonl", "LevelSeen{ask} TurnStarted{Say hello} LevelSeen{ask} " +
+			"SubagentsSeen{[]} Said{Hello. What shall we build?} TurnEnded " +
 			"LevelSeen{ask} TurnStarted{Create the cart file} LevelSeen{ask} LevelSeen{ask} InputNeeded{Allow Bash: touch cart.txt} " +
-			"LevelSeen{ask} InputGiven LevelSeen{ask} LevelSeen{ask} TurnEnded LevelSeen{ask} TurnStarted{Now add the checkout page} TurnEnded"},
-		{"claude", "transcript.jsonl", "Replied TurnEnded Replied Replied Replied TurnEnded Failed{wall 21:20:23} TurnEnded"},
-		{"codex", "hooks.jsonl", "TurnStarted{add a cart page} TurnEnded TurnStarted{create cart.txt} " +
-			"InputNeeded{Allow Bash: touch cart.txt; echo TAG=$BELAY_TAG} InputGiven TurnEnded TurnEnded"},
+			"LevelSeen{ask} InputGiven LevelSeen{ask} LevelSeen{ask} SubagentsSeen{[]} Said{Created cart.txt.} TurnEnded " +
+			"LevelSeen{ask} TurnStarted{Now add the checkout page} TurnEnded"},
+		{"claude", "transcript.jsonl", "Replied TurnEnded Replied Replied ToolStarted{toolu_2970678c6019cdd4e5a12fa1} " +
+			"ToolEnded{toolu_2970678c6019cdd4e5a12fa1} Replied TurnEnded Failed{wall 21:20:23} TurnEnded"},
+		{"codex", "hooks.jsonl", "TurnStarted{add a cart page} Said{The cart page is in place.} TurnEnded TurnStarted{create cart.txt} " +
+			"InputNeeded{Allow Bash: touch cart.txt; echo TAG=$BELAY_TAG} InputGiven Said{Created the file.} TurnEnded TurnEnded"},
 		{"codex", "rollout.jsonl", "LevelSeen{edit} Replied 5h=42 7d=10 TurnEnded " +
-			"LevelSeen{edit} Replied 5h=91 7d=10 Replied 5h=91 7d=10 TurnEnded LevelSeen{edit} 5h=100 7d=10 Failed{wall 20:17:00} TurnEnded"},
+			"LevelSeen{edit} Replied ToolStarted{call_11} ToolEnded{call_11} 5h=91 7d=10 Replied 5h=91 7d=10 TurnEnded " +
+			"LevelSeen{edit} 5h=100 7d=10 Failed{wall 20:17:00} TurnEnded"},
 	} {
 		var facts []client.Fact
 		for line := range bytes.Lines(readFixture(t, "samples", each.client, each.file)) {
@@ -65,7 +69,9 @@ func TestClaudesOtherReports(t *testing.T) {
 		"prompt_auto_continue":        "LevelSeen{auto} TurnStarted",
 		"prompt_task_notification":    "LevelSeen{ask} TurnStarted",
 		"permission_request_question": "LevelSeen{ask} InputNeeded{Which database?}",
-		"subagent_stop":               "",
+		"subagent_stop":               "SubagentEnded{a0a4c33d0402ba4c3}",
+		"stop_with_subagent_running":  "LevelSeen{ask} SubagentsSeen{[a0a4c33d0402ba4c3]} Said{Scan finished.} TurnEnded",
+		"stop_with_shell_running":     "LevelSeen{ask} SubagentsSeen{[]} Said{Started.} TurnEnded",
 	} {
 		if got := story(c.ReadHook([]byte(hooks.Get(name).Raw))); got != want || !hooks.Get(name).Exists() {
 			t.Errorf("%s: got %q, want %q", name, got, want)
@@ -172,5 +178,24 @@ func TestClaudesDigestKeepsOnlyThePersonsWords(t *testing.T) {
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOnlyTheMainConversationsHooksTakeAnAnswer(t *testing.T) {
+	for name, c := range both() {
+		for payload, want := range map[string]client.Moment{
+			`{"hook_event_name":"PostToolUse"}`:                            client.MidTurn,
+			`{"hook_event_name":"Stop","stop_hook_active":true}`:           client.TurnEnd,
+			`{"hook_event_name":"PostToolUse","agent_id":"a1"}`:            client.NoMoment,
+			`{"hook_event_name":"PostToolUseFailure","is_interrupt":true}`: client.NoMoment,
+			`{"hook_event_name":"StopFailure"}`:                            client.NoMoment,
+			`{"hook_event_name":"PermissionRequest"}`:                      client.NoMoment,
+			`not JSON`: client.NoMoment,
+		} {
+			answer := c.HookAnswer([]byte(payload), "Belay: hello")
+			if got := c.HookMoment([]byte(payload)); got != want || gjson.ValidBytes(answer) != (want != client.NoMoment) {
+				t.Errorf("%s %s: got %q and %q", name, payload, got, answer)
+			}
+		}
 	}
 }

@@ -3,6 +3,7 @@ package clients_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -147,5 +148,36 @@ func TestTheUsersStatusLineIsFoundInClaudesOrder(t *testing.T) {
 	merged := gjson.GetBytes(expect("flag", "--settings", statusLine("lost"), "--settings="+statusLine("flag")), "statusLine")
 	if merged.Get("command").Str != "/bin/belay statusline" || merged.Get("padding").Int() != 2 {
 		t.Errorf("the status line is %s", merged.Raw)
+	}
+}
+
+func TestResumingArguments(t *testing.T) {
+	for line, want := range map[string]string{
+		"claude -c --model opus --permission-mode=plan --add-dir a b --verbose fix":      "--model=m --resume=42 --add-dir a b --verbose",
+		"claude -w tree --session-id 7 --dangerously-skip-permissions --agent a -- -fix": "--model=m --resume=42 --agent a",
+		"codex fork --last -mo3 -c model=o3 -c tui.x=1 -s read-only --search -- fix":     "resume 42 --cd DIR -c tui.x=1 --search --model=m",
+		"codex -C web --config approval_policy=never --yolo -p fast fix -i a.png":        "resume 42 -C web -p fast --model=m",
+	} {
+		words := strings.Fields(line)
+		c := both()[words[0]]
+		request := launchRequest(t, c.LastingArgs(words[1:])...)
+		request.Resume.ID, request.Model = "42", "m"
+		launch, err := c.Launch(request)
+		got := strings.ReplaceAll(strings.Join(launch.Args, " "), request.Login.Dir, "DIR")
+		plumbing := regexp.MustCompile(`^--settings \S+ | -c hooks=.*`)
+		if got = plumbing.ReplaceAllString(got, ""); err != nil || got != want {
+			t.Errorf("%s: got %q (%v), want %q", line, got, err, want)
+		}
+	}
+}
+
+func TestTheUsersModelWins(t *testing.T) {
+	for _, line := range []string{"claude --model=opus", "codex -mo3", "codex -c model=o3"} {
+		words := strings.Fields(line)
+		request := launchRequest(t, words[1:]...)
+		request.Model = "other"
+		if launch, err := both()[words[0]].Launch(request); err != nil || slices.Contains(launch.Args, "--model=other") {
+			t.Errorf("%s: got %q (%v)", line, launch.Args, err)
+		}
 	}
 }

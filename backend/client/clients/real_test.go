@@ -3,12 +3,16 @@
 package clients_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
 	"belay/fixtures/modelmock"
@@ -34,12 +38,13 @@ func TestRealLegFromPromptToWall(t *testing.T) {
 	eachClient(t, func(r *rig) {
 		reset := time.Now().Add(2 * time.Hour).Truncate(time.Second)
 		r.login.Env = r.login.Env.With("CLAUDE_CODE_MAX_RETRIES=0")
-		r.mock.Set(r.Name(), modelmock.State{Text: "You've hit your usage limit.", UsedPercent: 93, ResetAt: reset.Unix()})
+		r.mock.Set(r.Name(), modelmock.State{Text: "You've hit your usage limit.", UsedPercent: 93, ResetAt: reset.Unix(), InputTokens: 129_180})
 		r.start(client.LaunchRequest{Prompt: "/clear the cart", Level: client.LevelAsk})
 		r.awaitFact(client.TurnStarted{Prompt: "Task: /clear the cart"})
 		r.awaitFact(client.LevelSeen{Level: client.LevelAsk})
 		r.awaitFact(client.Replied{})
 		r.awaitFact(client.TurnEnded{})
+		r.awaitFact(client.ContextSeen{UsedPercent: map[string]float64{"claude": 13, "codex": 50}[r.Name()]})
 		r.until("usage", func() (bool, any) {
 			usage, seen := last[client.UsageSeen](r.facts())
 			return seen && usage.Windows[0] == client.Window{Name: "5h", UsedPercent: 93, ResetsAt: reset.UTC()}, usage
@@ -54,8 +59,10 @@ func TestRealLegFromPromptToWall(t *testing.T) {
 		r.say("Make the file")
 		r.awaitFact(client.InputNeeded{Question: "Allow Bash: touch cart.txt"})
 		r.awaitScreen(client.ReasonDialog)
+		r.awaitInFlight(1, 0)
 		ended := len(all[client.TurnEnded](r.facts()))
 		r.answer("\x1b[27u", func() bool { return r.prompt().Clear() && len(all[client.TurnEnded](r.facts())) > ended })
+		r.awaitInFlight(0, 0)
 
 		r.mock.Set(r.Name(), modelmock.State{Mode: modelmock.Throttled})
 		r.say("Try again")
@@ -176,6 +183,7 @@ func TestRealClaudeDigest(t *testing.T) {
 		BackgroundJobs: []string{"sleep 120"}, Todos: []client.Todo{{Text: "Build it", Status: "in_progress"}},
 	}
 	r.awaitDigest(want)
+	r.awaitInFlight(1, 1)
 	r.awaitScreen(client.ReasonWorking)
 	r.say("Use SQLite")
 	want.Prompts = append(want.Prompts, "Use SQLite")
@@ -187,6 +195,7 @@ func TestRealClaudeDigest(t *testing.T) {
 	r.mock.Set(subagents, modelmock.State{Mode: modelmock.Wall})
 	want.OpenTools, want.Subagents = nil, []string{"Scan: Find the cart (stopped by an error)"}
 	r.awaitDigest(want)
+	r.awaitInFlight(0, 0)
 	r.mock.Release("claude")
 	want.Subagents = nil
 	r.awaitDigest(want)
@@ -261,8 +270,10 @@ func TestRealCodexDigest(t *testing.T) {
 			r.awaitDigest(want)
 			r.write(filepath.Join(r.world.Repo, "go"), "")
 			r.awaitText("All started.")
+			r.awaitInFlight(0, 1)
 			r.mock.Set(subagents, modelmock.State{Mode: modelmock.Wall})
 			r.awaitText("5h limit")
+			r.awaitInFlight(0, 0)
 			want.OpenTools, want.Subagents = nil, []string{style.subagent + style.failed}
 			r.awaitDigest(want)
 			r.awaitScreen(client.ReasonEmpty)
@@ -281,4 +292,178 @@ func TestRealCodexDigest(t *testing.T) {
 			r.awaitDigest(want)
 		})
 	}
+}
+
+func TestRealConversationGoesToAnotherLoginAndBack(t *testing.T) {
+	eachClient(t, func(r *rig) {
+		isClaude := r.Name() == "claude"
+		r.login.Env = r.login.Env.With("CLAUDE_CODE_ENABLE_TODO_TOOLS=1")
+		first, second := r.login, r.secondLogin("work")
+		second.Env = second.Env.With("CLAUDE_CODE_ENABLE_TODO_TOOLS=1")
+		r.mock.Set(modelmock.Subagents(r.Name()), modelmock.State{Text: "The scan found a cart."})
+		opening := []modelmock.State{{Tool: &modelmock.Tool{Namespace: "multi_agent_v1", Name: "spawn_agent", Input: input{"message": "Scan"}}}}
+		if isClaude {
+			opening = []modelmock.State{
+				call("TaskCreate", input{"subject": "Build it", "description": "The page"}),
+				call("Agent", input{"description": "Scan", "prompt": "Scan", "subagent_type": "general-purpose"}),
+			}
+		}
+		r.mock.Script(r.Name(), append(opening, modelmock.State{Text: "First reply."})...)
+		r.start(client.LaunchRequest{Prompt: "Add checkout", Level: client.LevelAsk})
+		conversation := r.awaitReply("First reply.")
+		r.awaitInFlight(0, 0)
+		r.stop()
+		earlier := []string{"Add checkout", "First reply."}
+		if !isClaude { // A fork's rollout holds only what is new.
+			r.mock.Set("codex", modelmock.State{Text: "Forked reply."})
+			r.start(client.LaunchRequest{Args: []string{"fork", conversation.ID}, Prompt: "Try another way"})
+			conversation, earlier = r.awaitReply("Forked reply."), append(earlier, "Forked reply.")
+			r.stop()
+		}
+		if same, err := r.Carry(conversation, first); same != conversation || err != nil {
+			r.Errorf("within one login it became %+v (%v)", same, err)
+		}
+
+		resume := func(login client.Login, account string, request client.LaunchRequest, reply string) string {
+			r.Helper()
+			var err error
+			request.Resume, err = r.Carry(conversation, login)
+			r.must(err)
+			before := len(r.mainRequests(account))
+			r.login, request.Level = login, client.LevelAsk
+			r.start(request)
+			if request.Prompt == "" {
+				r.awaitText(earlier[len(earlier)-1])
+				r.awaitScreen(client.ReasonEmpty)
+				r.say("And then?")
+			}
+			if seen := r.awaitReply(reply); seen != request.Resume || seen.ID != conversation.ID {
+				r.Fatalf("resumed %+v as %+v, and hooks report %+v", conversation, request.Resume, seen)
+			}
+			r.stop()
+			body := r.mainRequests(account)[before].Body
+			for _, text := range append(earlier, request.Model) {
+				if !strings.Contains(body, text) {
+					r.Errorf("the first request of %s lacks %q", account, text)
+				}
+			}
+			conversation, earlier = request.Resume, append(earlier, reply)
+			return r.mainRequests(account)[len(r.mainRequests(account))-1].Body
+		}
+		script := []modelmock.State{{Text: "Second reply."}}
+		if isClaude {
+			script = append([]modelmock.State{call("TaskList", nil)}, script...)
+		}
+		r.mock.Script("work", script...)
+		model := map[string]string{"claude": "claude-opus-5-5", "codex": "other-model"}[r.Name()]
+		body := resume(second, "work", client.LaunchRequest{Prompt: "Belay: go on", Model: model}, "Second reply.")
+		if isClaude && !strings.Contains(body, "[pending] Build it") {
+			r.Error("the to-do stayed behind")
+		}
+		subagent := map[string]string{"claude": "projects/*/*/subagents/*.jsonl", "codex": "sessions/*/*/*/*.jsonl"}[r.Name()]
+		carried, _ := filepath.Glob(filepath.Join(r.root, "lögins", "work", subagent))
+		if want := map[string]int{"claude": 1, "codex": 3}[r.Name()]; len(carried) != want {
+			r.Errorf("carried %q", carried)
+		}
+
+		first.Dir = filepath.Join(r.world.Repo, "web")
+		r.must(os.Mkdir(first.Dir, 0o700))
+		r.mock.Set(r.Name(), modelmock.State{Text: "Third reply."})
+		resume(first, r.Name(), client.LaunchRequest{}, "Third reply.")
+
+		r.must(os.Remove(conversation.Transcript))
+		if _, err := r.Carry(conversation, second); !errors.Is(err, fs.ErrNotExist) {
+			r.Errorf("carrying what is gone: %v", err)
+		}
+	})
+}
+
+func TestRealHookAnswersReachTheModel(t *testing.T) {
+	t.Parallel()
+	unconfined := []string{"--sandbox", "danger-full-access"}
+	for name, each := range map[string]struct {
+		client string
+		args   []string
+		tool   modelmock.State
+	}{
+		"claude": {"claude", []string{"--allowedTools", "Bash"}, call("Bash", input{"command": "true"})},
+		"codex":  {"codex", unconfined, call("exec_command", input{"cmd": "true"})},
+		"codex with scripts": {
+			"codex", append([]string{"-m", "gpt-6-sol"}, unconfined...),
+			modelmock.State{Tool: &modelmock.Tool{Name: "exec", Source: `await tools.exec_command({cmd: "true"})`}},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, each.client)
+			r.mock.Script(each.client, each.tool, modelmock.State{Text: "Ready."})
+			r.start(client.LaunchRequest{Args: each.args, Prompt: "Get ready", Level: client.LevelAsk})
+			r.awaitReply("Ready.")
+			texts := map[client.Moment]string{client.MidTurn: "[Belay] Mail has come", client.TurnEnd: "Belay asks for your notes"}
+			long := "\n" + strings.Repeat("Say \"why\" <é>. ", 500) + "That is all"
+			for line := range strings.Lines(r.read(r.reports)) {
+				payload := []byte(strings.TrimPrefix(line, "hook "))
+				if moment := r.HookMoment(payload); moment != client.NoMoment {
+					r.write(r.reports+"."+gjson.GetBytes(payload, "hook_event_name").Str, string(r.HookAnswer(payload, texts[moment]+long)))
+				}
+			}
+			r.mock.Script(each.client, each.tool, modelmock.State{Text: "Finished."}, modelmock.State{Text: "My notes."})
+			r.say("Add checkout")
+			r.awaitReply("My notes.")
+			requests := r.mainRequests(each.client)
+			for i, text := range []string{texts[client.MidTurn], texts[client.TurnEnd]} {
+				if body := requests[3+i].Body; !strings.Contains(body, text) || strings.Count(body, "why") < 500*(i+1) {
+					t.Errorf("the next request lacks %q, or part of it", text)
+				}
+			}
+			facts := r.facts()
+			if got := fmt.Sprint(all[client.Said](facts), all[client.TurnStarted](facts)); got != "[{Ready.} {Finished.} {My notes.}] [{Get ready} {Add checkout}]" {
+				t.Errorf("replies and prompts are %s", got)
+			}
+			r.awaitDigest(client.Digest{Prompts: []string{"Get ready", "Add checkout"}})
+		})
+	}
+}
+
+func TestRealClaudeEndsWhatThePersonStops(t *testing.T) {
+	r := newRig(t, "claude")
+	r.mock.Set(modelmock.Subagents("claude"), modelmock.State{Mode: modelmock.Hang})
+	r.mock.Script("claude",
+		call("Read", input{"file_path": filepath.Join(r.world.Repo, "missing")}),
+		call("Agent", input{"description": "Scan", "prompt": "Scan", "subagent_type": "general-purpose"}),
+		call("Bash", input{"command": "tail -f cart.js"}),
+		modelmock.State{Mode: modelmock.Hang},
+	)
+	r.start(client.LaunchRequest{Args: []string{"--allowedTools", "Bash"}, Prompt: "Add checkout", Level: client.LevelAsk})
+	r.awaitText("tail -f")
+	r.awaitInFlight(1, 1)
+	r.press("\x1b[27u")
+	r.awaitInFlight(0, 1)
+	r.press("\x18\x0b")
+	r.awaitText("again")
+	r.press("\x18\x0b")
+	r.awaitInFlight(0, 0)
+	r.awaitFact(client.TurnStarted{})
+}
+
+func TestRealCodexFollowsASubagentGivenMoreWork(t *testing.T) {
+	r := newRig(t, "codex")
+	subagents := modelmock.Subagents("codex")
+	ask := func(tool string, arguments input, running int) {
+		r.Helper()
+		r.mock.Set(subagents, modelmock.State{Mode: modelmock.Hang})
+		r.mock.Script("codex",
+			modelmock.State{Tool: &modelmock.Tool{Namespace: "collaboration", Name: tool, Input: arguments}},
+			modelmock.State{Text: "Called " + tool})
+		r.say("Use " + tool)
+		r.awaitReply("Called " + tool)
+		r.awaitInFlight(0, running)
+	}
+	r.start(client.LaunchRequest{Model: "gpt-6-sol"})
+	r.awaitScreen(client.ReasonEmpty)
+	ask("spawn_agent", input{"message": "Scan", "task_name": "scan"}, 1)
+	r.mock.Release(subagents)
+	r.awaitFact(client.SubagentEnded{ID: "/root/scan"})
+	ask("send_message", input{"message": "Thanks", "target": "scan"}, 0)
+	ask("followup_task", input{"message": "Scan again", "target": "scan"}, 1)
+	ask("interrupt_agent", input{"target": "scan"}, 0)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,6 +17,7 @@ import (
 	"github.com/charmbracelet/x/xpty"
 
 	"belay/backend/client"
+	"belay/backend/client/clients"
 	"belay/backend/environ"
 	"belay/backend/files"
 	"belay/backend/screen"
@@ -23,17 +25,36 @@ import (
 	"belay/fixtures/scratch"
 )
 
-// recorder stands in for `belay`. It keeps each payload, if it has inherited the way to its agent.
+// recorder stands in for `belay`. It keeps each payload, if it has inherited the way to its agent, and
+// gives once any answer that was left for the event.
 const recorder = `#!/bin/sh
 payload=$(cat)
 printf '%s %s\n' "$1" "$payload" >>"$BELAY_HOLDER"
 [ "$1" = hook ] || sh -c "$BELAY_STATUSLINE"
+for answer in "$BELAY_HOLDER".*; do
+	case $payload in *"\"hook_event_name\":\"${answer##*.}\""*) cat "$answer" && rm "$answer" ;; esac
+done
 `
+
+// runnable is what every client that talks to the mock can do.
+type runnable interface {
+	client.Terminal
+	client.Reporter
+	client.TranscriptReader
+	client.ErrorClassifier
+	client.Mockable
+	client.Resumer
+	client.MultiLogin
+	client.HookAnswerer
+}
 
 // rig is one real client in a world of its own.
 type rig struct {
 	*testing.T
-	supervised
+	runnable
+	client.FolderTruster // nil if the client is none
+	client.UsageProber   // the same
+
 	mock  *modelmock.Mock
 	world scratch.World
 	login client.Login
@@ -48,7 +69,10 @@ type rig struct {
 func newRig(t *testing.T, name string) *rig {
 	t.Helper()
 	t.Parallel()
-	r := &rig{T: t, supervised: both()[name]}
+	named, _ := clients.Named(name)
+	r := &rig{T: t, runnable: named.(runnable)}
+	r.FolderTruster, _ = named.(client.FolderTruster)
+	r.UsageProber, _ = named.(client.UsageProber)
 	var err error
 	r.root, err = os.MkdirTemp("", "belay")
 	r.must(err)
@@ -170,6 +194,7 @@ func (r *rig) say(text string) {
 	r.Helper()
 	r.press("\x1b[200~" + text + "\x1b[201~")
 	r.until("the draft "+text, func() (bool, any) { return r.prompt().Draft == text, r.prompt() })
+	time.Sleep(100 * time.Millisecond) // Gemini CLI takes an Enter right after a paste for a new line.
 	r.press("\r")
 }
 
@@ -195,7 +220,7 @@ func (r *rig) awaitFact(want client.Fact) {
 	r.Helper()
 	r.until(fmt.Sprintf("%#v", want), func() (bool, any) {
 		facts := r.facts()
-		return slices.Contains(facts, want), fmt.Sprintf("%#v", facts)
+		return slices.ContainsFunc(facts, func(fact client.Fact) bool { return reflect.DeepEqual(fact, want) }), fmt.Sprintf("%#v", facts)
 	})
 }
 
@@ -223,4 +248,81 @@ func (r *rig) awaitRequest(text string) {
 
 func call(tool string, input map[string]any) modelmock.State {
 	return modelmock.State{Tool: &modelmock.Tool{Name: tool, Input: input}}
+}
+
+// secondLogin makes a login as `belay login add` does, which talks to the mock's account of that name.
+func (r *rig) secondLogin(name string) client.Login {
+	r.Helper()
+	first, err := r.world.Login(r.Name())
+	r.must(err)
+	home := filepath.Join(r.root, "lögins", name)
+	r.must(r.ShareHome(first, home))
+	first.Env = first.Env.Without(r.CredentialVars()...).With(r.HomeEnv(home)...).
+		With("CLAUDE_CODE_OAUTH_TOKEN=dummy", "ANTHROPIC_BASE_URL="+r.mock.URL(name))
+	if r.Name() == "codex" {
+		path := filepath.Join(home, "config.toml")
+		r.write(path, strings.ReplaceAll(r.read(path), r.mock.URL("codex"), r.mock.URL(name)))
+	}
+	return first
+}
+
+func (r *rig) read(path string) string {
+	r.Helper()
+	content, err := os.ReadFile(path)
+	r.must(err)
+	return string(content)
+}
+
+// awaitReply waits for the end of the turn that says text, in the hooks and in the transcript.
+func (r *rig) awaitReply(text string) client.ConversationSeen {
+	r.Helper()
+	r.awaitFact(client.Said{Text: text})
+	conversation, _ := last[client.ConversationSeen](r.facts())
+	r.until("the transcript to end the turn", func() (bool, any) {
+		said, ended := false, false
+		_, _ = files.Lines(conversation.Transcript, 0, func(line []byte) {
+			_, facts := r.ReadRecord(line, time.Local)
+			said = said || strings.Contains(string(line), text)
+			ended = ended || said && len(all[client.TurnEnded](facts)) > 0
+		})
+		return ended, nil
+	})
+	r.awaitScreen(client.ReasonEmpty)
+	return conversation
+}
+
+func (r *rig) mainRequests(account string) []modelmock.Request {
+	return slices.DeleteFunc(r.mock.Requests(account), func(request modelmock.Request) bool { return !request.Main })
+}
+
+// inFlight folds the facts, and counts what has started and not ended.
+func (r *rig) inFlight() (tools int, subagents []string) {
+	open := map[string]bool{}
+	for _, fact := range r.facts() {
+		switch fact := fact.(type) {
+		case client.ToolStarted:
+			open[fact.ID] = true
+		case client.ToolEnded:
+			delete(open, fact.ID)
+		case client.SubagentStarted:
+			subagents = append(subagents, fact.ID)
+		case client.SubagentEnded:
+			subagents = slices.DeleteFunc(subagents, func(id string) bool { return id == fact.ID })
+		case client.SubagentsSeen:
+			subagents = fact.IDs
+		}
+	}
+	if checker, ok := r.supervised.(client.SubagentChecker); ok {
+		conversation, _ := last[client.ConversationSeen](r.facts())
+		subagents = checker.StillRunning(conversation, subagents)
+	}
+	return len(open), subagents
+}
+
+func (r *rig) awaitInFlight(wantTools, wantSubagents int) {
+	r.Helper()
+	r.until(fmt.Sprintf("%d tools and %d subagents in flight", wantTools, wantSubagents), func() (bool, any) {
+		tools, subagents := r.inFlight()
+		return tools == wantTools && len(subagents) == wantSubagents, story(r.facts())
+	})
 }

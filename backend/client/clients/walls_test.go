@@ -20,7 +20,7 @@ func TestReportedWalls(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, each := range cases {
-		c, known := both()[each.Client]
+		c, known := implementers[client.ErrorClassifier]()[each.Client]
 		if !known {
 			continue
 		}
@@ -56,11 +56,11 @@ func TestErrorClasses(t *testing.T) {
 
 func TestAWallOfOneModelNamesIt(t *testing.T) {
 	for _, each := range []struct{ client, text, model string }{
-		{"claude", "You've hit your Opus limit · resets 3pm", "Opus"},
-		{"claude", "Sonnet weekly limit reached ∙ resets Oct 31, 9am", "Sonnet"},
-		{"claude", "You've reached your Fable 5 limit. Run /usage-credits to continue", "Fable 5"},
+		{"claude", "You've hit your Opus limit · resets 3pm", "opus"},
+		{"claude", "Sonnet weekly limit reached ∙ resets Oct 31, 9am", "sonnet"},
+		{"claude", "You've reached your Fable 5 limit. Run /usage-credits to continue", "fable"},
 		{"claude", "You've hit your weekly limit · resets 3pm · try Sonnet", ""},
-		{"codex", "You’ve hit your usage limit for GPT-5.3-Codex-Spark. Switch to another model now, or try again later.", "GPT-5.3-Codex-Spark"},
+		{"codex", "You’ve hit your usage limit for GPT-5.3-Codex-Spark. Switch to another model now, or try again later.", "gpt-5.3-codex-spark"},
 		{"codex", "You’ve hit your usage limit. Try again later.", ""},
 	} {
 		if got := both()[each.client].ClassifyError(each.text, time.Now()); got.Class != client.ClassWall || got.Model != each.model {

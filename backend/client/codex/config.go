@@ -26,6 +26,11 @@ type config struct {
 	} `toml:"projects"`
 }
 
+// usesLogin is false for a provider that has no use for OpenAI's login.
+func (c config) usesLogin() bool {
+	return cmp.Or(c.Provider, "openai") == "openai" || c.Providers[c.Provider].NeedsLogin
+}
+
 func homeDir(login client.Login) string {
 	home := cmp.Or(login.Env.Get("CODEX_HOME"), filepath.Join(login.Env.UserHome(), ".codex"))
 	if !filepath.IsAbs(home) {

@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -50,11 +49,11 @@ func (d *digester) read(r record) {
 		d.output(r.payload.Get("call_id").Str, cmp.Or(output.Str, output.Get("0.text").Str))
 	case "response_item/agent_message":
 		// One that succeeded was reported as completed before this.
-		if strings.HasPrefix(r.payload.Get("content.0.text").Str, "Message Type: FINAL_ANSWER") {
+		if strings.HasPrefix(r.payload.Get("content.0.text").Str, finalAnswer) {
 			d.SubagentFailed(r.payload.Get("author").Str)
 		}
 	case "response_item/message":
-		if notice, ok := strings.CutPrefix(r.payload.Get("content.0.text").Str, "<subagent_notification>"); ok {
+		if notice, ok := strings.CutPrefix(r.payload.Get("content.0.text").Str, subagentNotice); ok {
 			news := gjson.Parse(notice)
 			d.subagentIs(news.Get("agent_path").Str, news.Get("status"))
 		}
@@ -157,7 +156,7 @@ func (d *digester) subagentIs(id string, status gjson.Result) {
 	if status.Get("errored").Exists() {
 		d.SubagentFailed(id)
 	}
-	if !slices.Contains([]string{"pending_init", "running"}, status.Str) {
+	if !isRunning(status) {
 		d.Subagents.Take(id)
 	}
 }

@@ -52,5 +52,7 @@ func quoted(message, previous string) bool {
 
 // ClassifyError implements client.ErrorClassifier.
 func (Client) ClassifyError(text string, now time.Time) client.Failure {
-	return dialect().Classify(text, now)
+	failure := dialect().Classify(text, now)
+	failure.Model = modelWord(failure.Model)
+	return failure
 }

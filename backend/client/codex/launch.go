@@ -37,7 +37,13 @@ func (Client) Interactive(args []string) bool {
 // Launch implements client.Terminal.
 func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 	line := parse(request.Args)
+	if request.Resume.ID != "" {
+		line = resuming(line, request)
+	}
 	own := overrides(line)
+	if request.Model != "" && !line.Has("-m", "--model") && own["model"] == nil {
+		line = line.With("--model=" + request.Model)
+	}
 	hooks, err := withHooks(own["hooks"], argv.ShellCommand(request.Belay, "hook"))
 	if err != nil {
 		return client.Launch{}, err

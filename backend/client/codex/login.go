@@ -17,7 +17,7 @@ func (Client) CheckLogin(ctx context.Context, login client.Login) (client.LoginS
 		return client.LoginStatus{}, err
 	}
 	// `codex login status` knows only OpenAI's login, which another provider does not use.
-	if provider := config.Providers[config.Provider]; cmp.Or(config.Provider, "openai") != "openai" && !provider.NeedsLogin {
+	if provider := config.Providers[config.Provider]; !config.usesLogin() {
 		if provider.KeyVar != "" && strings.TrimSpace(login.Env.Get(provider.KeyVar)) == "" {
 			return client.LoginStatus{Remedy: fmt.Sprintf("set %s for the provider %q", provider.KeyVar, config.Provider)}, nil
 		}
@@ -27,6 +27,10 @@ func (Client) CheckLogin(ctx context.Context, login client.Login) (client.LoginS
 	output, err := login.Command(ctx, "login", "status").CombinedOutput()
 	status := strings.TrimSpace(string(output))
 	switch {
+	case err == nil && strings.Contains(status, "ChatGPT"):
+		// Only the app server names the account. The login works whether it answers or not.
+		result, _ := askServer(ctx, login, "account/read", `{"refreshToken":false}`)
+		return client.LoginStatus{SignedIn: true, Account: result.Get("account.email").Str, Plan: result.Get("account.planType").Str}, nil
 	case err == nil:
 		metered := strings.Contains(status, "API key") || strings.Contains(status, "Amazon Bedrock")
 		return client.LoginStatus{SignedIn: true, Metered: metered}, nil

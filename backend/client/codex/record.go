@@ -2,6 +2,7 @@ package codex
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -35,7 +36,7 @@ func parseRecord(line []byte) record {
 // ReadRecord implements client.TranscriptReader.
 func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []client.Fact) {
 	r := parseRecord(line)
-	var facts []client.Fact
+	facts := subagentFacts(r)
 	switch r.kind {
 	case "turn_context":
 		level := levelOf(r.payload.Get("sandbox_policy.type").Str, r.payload.Get("approval_policy").Str)
@@ -54,6 +55,10 @@ func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []clien
 		}
 		facts = append(facts, client.TurnEnded{})
 	case "event_msg/token_count":
+		used, size := r.payload.Get("info.last_token_usage.total_tokens"), r.payload.Get("info.model_context_window").Num
+		if used.Type == gjson.Number && size > 0 {
+			facts = append(facts, client.ContextSeen{UsedPercent: min(100, math.Round(100*used.Num/size))})
+		}
 		if windows := windowsOf(r.payload.Get("rate_limits")); windows != nil {
 			facts = append(facts, client.UsageSeen{Windows: windows})
 		}
@@ -61,7 +66,12 @@ func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []clien
 		if r.payload.Get("role").Str == "assistant" {
 			facts = append(facts, client.Replied{})
 		}
-	case "response_item/function_call", "response_item/custom_tool_call", "response_item/reasoning":
+	case "response_item/function_call", "response_item/custom_tool_call":
+		// No hook follows a call that was denied, or a command that outlives its call.
+		facts = append(facts, client.Replied{}, client.ToolStarted{ID: r.payload.Get("call_id").Str})
+	case "response_item/function_call_output", "response_item/custom_tool_call_output":
+		facts = append(facts, client.ToolEnded{ID: r.payload.Get("call_id").Str})
+	case "response_item/reasoning":
 		facts = append(facts, client.Replied{})
 	}
 	return r.at, facts
@@ -92,15 +102,20 @@ func windowsOf(limits gjson.Result) []client.Window {
 	if id := limits.Get("limit_id").Str; id != "" && id != "codex" {
 		return nil
 	}
+	return slotWindows(limits, "", "used_percent", "window_minutes", "resets_at")
+}
+
+// slotWindows takes the names of the fields, which differ between a rollout and the app server.
+func slotWindows(limits gjson.Result, model, usedField, minutesField, resetField string) []client.Window {
 	var windows []client.Window
 	for _, slot := range []string{"primary", "secondary"} {
 		limit := limits.Get(slot)
-		used, minutes := limit.Get("used_percent"), limit.Get("window_minutes").Int()
+		used, minutes := limit.Get(usedField), limit.Get(minutesField).Int()
 		if used.Type != gjson.Number || minutes <= 0 {
 			continue
 		}
-		window := client.Window{Name: windowName(minutes), UsedPercent: used.Num}
-		if seconds := limit.Get("resets_at").Int(); seconds > 0 {
+		window := client.Window{Name: windowName(minutes), UsedPercent: used.Num, Model: model}
+		if seconds := limit.Get(resetField).Int(); seconds > 0 {
 			window.ResetsAt = time.Unix(seconds, 0).UTC()
 		}
 		windows = append(windows, window)

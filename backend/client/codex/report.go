@@ -36,6 +36,9 @@ func (Client) ReadHook(payload []byte) []client.Fact {
 	case "PostToolUse":
 		facts = append(facts, client.InputGiven{})
 	case "Stop", "Interrupt":
+		if reply := hook.Get("last_assistant_message").Str; reply != "" {
+			facts = append(facts, client.Said{Text: reply})
+		}
 		facts = append(facts, client.TurnEnded{})
 	}
 	return facts

@@ -97,11 +97,14 @@ func (l Line) Has(flags ...string) bool { return len(l.Values(flags...)) > 0 }
 // Operands lists what is neither a flag nor a flag's value.
 func (l Line) Operands() []string { return append(l.Values(""), l.Literal...) }
 
-// Without drops a flag.
-func (l Line) Without(flag string) Line {
-	l.Args = slices.DeleteFunc(slices.Clone(l.Args), func(arg Arg) bool { return arg.Flag == flag })
+// Without drops flags.
+func (l Line) Without(flags ...string) Line {
+	l.Args = slices.DeleteFunc(slices.Clone(l.Args), func(arg Arg) bool { return slices.Contains(flags, arg.Flag) })
 	return l
 }
+
+// Flags drops the operands.
+func (l Line) Flags() Line { return Line{Args: l.Without("").Args} }
 
 // With adds words after the user's flags.
 func (l Line) With(words ...string) Line {
