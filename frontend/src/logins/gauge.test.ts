@@ -21,7 +21,7 @@ test("use ahead of the clock runs out before the reset", () => {
   });
 });
 
-test.each([0, 30, 60])("%i%% used after three hours of five lasts", (used) => {
+test.each([0, 30, 60])("%i percent used after three hours of five lasts", (used) => {
   expect(gauge(reading("5h", used, 2 * hour), now)?.pace).toEqual({ kind: "lasts" });
 });
 
