@@ -1,15 +1,13 @@
 import { expect, test } from "vitest";
-import type { UsageWindow } from "../api/types";
 import { day, hour } from "../time/format";
-import { gauge, railNames } from "./gauge";
+import { gauge, type Reading, railNames } from "./gauge";
 
 const now = Date.parse("2026-03-02T12:00:00Z");
 
-const reading = (name: string, used: number, left: number | null): UsageWindow => ({
+const reading = (name: string, used: number, left: number | null): Reading => ({
   name,
   used_percent: used,
   resets_at: left === null ? null : new Date(now + left).toISOString(),
-  read_at: new Date(now).toISOString(),
 });
 
 test("use ahead of the clock runs out before the reset", () => {

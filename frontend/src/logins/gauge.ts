@@ -7,6 +7,8 @@ const warningPercent = 85;
 const shareNeededForPace = 0.05;
 const units: Partial<Record<string, number>> = { m: minute, h: hour, d: day };
 
+export type Reading = Pick<UsageWindow, "name" | "used_percent" | "resets_at">;
+
 export type Pace = { kind: "lasts" } | { kind: "runs-out"; inMs: number };
 
 /** What a rail shows of one reading. */
@@ -19,23 +21,23 @@ export type Gauge = {
 };
 
 /** Gives nothing for a reading from before the window's reset: today's figure is unknown, not 0%. */
-export function gauge({ name, used_percent: used, resets_at }: UsageWindow, now: number): Gauge | undefined {
+export function gauge({ name, used_percent: used, resets_at }: Reading, now: number): Gauge | undefined {
   const left = resets_at ? Date.parse(resets_at) - now : undefined;
   if (left !== undefined && left <= 0) return undefined;
-  const reading: Gauge = {
+  const shown: Gauge = {
     percent: shownPercent(used),
     tone: used >= 100 ? "bad" : used >= warningPercent ? "warning" : "neutral",
   };
   const length = windowLength(name);
-  if (left === undefined || length === undefined || left > length) return reading;
+  if (left === undefined || length === undefined || left > length) return shown;
 
   const passed = length - left;
-  reading.elapsed = passed / length;
-  if (used < 100 && reading.elapsed >= shareNeededForPace) {
+  shown.elapsed = passed / length;
+  if (used < 100 && shown.elapsed >= shareNeededForPace) {
     const inMs = ((100 - used) / used) * passed;
-    reading.pace = inMs < left ? { kind: "runs-out", inMs } : { kind: "lasts" };
+    shown.pace = inMs < left ? { kind: "runs-out", inMs } : { kind: "lasts" };
   }
-  return reading;
+  return shown;
 }
 
 /** Rounds, but never to an empty or a full window that is not one. */
@@ -51,4 +53,4 @@ function windowLength(name: string): number | undefined {
 }
 
 /** 5h and 7d always have a rail, so that the rows line up. Other windows follow. */
-export const railNames = (windows: UsageWindow[]) => [...new Set(["5h", "7d", ...windows.map(({ name }) => name)])];
+export const railNames = (windows: Reading[]) => [...new Set(["5h", "7d", ...windows.map(({ name }) => name)])];
