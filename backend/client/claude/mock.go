@@ -23,5 +23,5 @@ func (Client) UseMock(login client.Login, url string) ([]string, error) {
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"DISABLE_AUTOUPDATER=1",
 		"CLAUDE_CODE_TMPDIR=" + filepath.Join(login.Env.UserHome(), "tmp"),
-	}, files.Replace(filepath.Join(login.Env.UserHome(), ".claude.json"), state)
+	}, files.Replace(stateFile(login), state)
 }

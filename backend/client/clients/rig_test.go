@@ -312,7 +312,7 @@ func (r *rig) inFlight() (tools int, subagents []string) {
 			subagents = fact.IDs
 		}
 	}
-	if checker, ok := r.supervised.(client.SubagentChecker); ok {
+	if checker, ok := r.runnable.(client.SubagentChecker); ok {
 		conversation, _ := last[client.ConversationSeen](r.facts())
 		subagents = checker.StillRunning(conversation, subagents)
 	}

@@ -1,8 +1,6 @@
 package codex
 
 import (
-	"path/filepath"
-
 	"github.com/pelletier/go-toml/v2"
 
 	"belay/backend/client"
@@ -26,5 +24,5 @@ func (Client) UseMock(login client.Login, url string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []string{"MOCK_API_KEY=dummy"}, files.Replace(filepath.Join(login.Env.UserHome(), ".codex", "config.toml"), config)
+	return []string{"MOCK_API_KEY=dummy"}, files.Replace(configFile(login), config)
 }
