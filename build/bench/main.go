@@ -10,6 +10,8 @@ import (
 	"slices"
 	"text/tabwriter"
 	"time"
+
+	"belay/build/bench/week"
 )
 
 // benches are run in this order. A new one is a file beside this one, and a name here.
@@ -36,7 +38,13 @@ func main() {
 }
 
 func run(belay string, names []string) error {
-	chosen, err := choose(names)
+	if len(names) == 0 || slices.Contains(names, "week") {
+		fmt.Printf("A simulated week: %s\n\n", week.Report())
+		if slices.Equal(names, []string{"week"}) {
+			return nil
+		}
+	}
+	chosen, err := choose(slices.DeleteFunc(names, func(name string) bool { return name == "week" }))
 	if err != nil {
 		return err
 	}
