@@ -22,6 +22,8 @@ type Prompt struct {
 	Draft string
 	// Question is one line on what a dialog asks, where that can be told.
 	Question string
+	// Level is set by a client that reports a change of its level only on the screen.
+	Level Level
 }
 
 // Clear reports whether text could be typed without landing on anything.

@@ -5,11 +5,13 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/claude"
 	"belay/backend/client/codex"
+	"belay/backend/client/gemini"
+	"belay/backend/client/pi"
 )
 
 // All returns every client, in the default order of hand-off.
 func All() []client.Client {
-	return []client.Client{claude.Client{}, codex.Client{}}
+	return []client.Client{claude.Client{}, codex.Client{}, gemini.Client{}, pi.Client{}}
 }
 
 // Named finds a client by the word used in commands.

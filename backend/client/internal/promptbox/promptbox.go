@@ -37,17 +37,24 @@ func (b Box) Read(working bool) client.Prompt {
 
 func (b Box) hinted() bool { return b.Screen.Cell(Indent+1, b.Top).Dim }
 
-// draft undoes wrapping. A row whose next word would have fitted on it was ended by the person.
 func (b Box) draft() string {
+	var rows []string
+	for y := b.Top; y <= b.Bottom; y++ {
+		rows = append(rows, b.typed(y))
+	}
+	return b.Unwrap(rows)
+}
+
+// Unwrap undoes wrapping. A row whose next word would have fitted on it was ended by the person.
+func (b Box) Unwrap(rows []string) string {
 	var draft strings.Builder
 	previous := ""
-	for y := b.Top; y <= b.Bottom; y++ {
-		row := b.typed(y)
+	for i, row := range rows {
 		word, _, _ := strings.Cut(row, " ")
 		used, next := ansi.StringWidth(previous), ansi.StringWidth(word)
 		lastWord := ansi.StringWidth(previous[strings.LastIndexByte(previous, ' ')+1:])
 		switch {
-		case y == b.Top:
+		case i == 0:
 		case used == 0 || next == 0 || used+1+next <= b.Width:
 			draft.WriteByte('\n')
 		case lastWord > 1 && strings.ContainsAny(previous[len(previous)-1:], b.BreaksAfter):

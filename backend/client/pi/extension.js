@@ -1,0 +1,168 @@
+// Belay's extension for one start of Pi. It reports to `belay hook`, and holds the tools to the leg's level.
+import { execFile } from "node:child_process";
+import { existsSync, lstatSync, realpathSync, writeFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+const launch = {}; // Belay fills this in.
+
+/** How long after it is due a retry may take to begin. */
+const retrySlackMs = 1500;
+
+export default function belay(pi) {
+  const report = reporter();
+  pi.on("session_start", (_, ctx) => {
+    process.stdout.write(launch.paddingSignal);
+    return report(ctx, "session_start");
+  });
+  pi.on("model_select", (_, ctx) => report(ctx, "model_select"));
+  pi.on("after_provider_response", async ({ headers }, ctx) => {
+    const usage = Object.entries(headers).filter(([name]) =>
+      /^(x-codex-(prim|second)ary|anthropic-ratelimit)-/.test(name),
+    );
+    if (usage.length > 0) await report(ctx, "usage", { headers: Object.fromEntries(usage) });
+  });
+  reportTurns(pi, report);
+  reportTools(pi, report);
+}
+
+/** Returns a function that runs the hooks one at a time, and gives the text with which Belay answered. */
+function reporter() {
+  let last = Promise.resolve();
+  return (ctx, event, fields) => {
+    const file = ctx.sessionManager.getSessionFile();
+    const payload = JSON.stringify({
+      hook_event_name: event,
+      session_id: ctx.sessionManager.getSessionId(),
+      transcript_path: file && (existsSync(file) ? file : unsaved(ctx, fields?.prompt) || file),
+      model: ctx.model?.id,
+      level: launch.level,
+      context_percent: ctx.getContextUsage()?.percent,
+      ...fields,
+    });
+    last = last.then(() => runHook(payload)).catch(() => undefined);
+    return last;
+  };
+}
+
+/** Pi saves nothing until the first reply is complete. Until then the prompt stands in a file of Belay's. */
+function unsaved(ctx, prompt) {
+  const file = join(launch.scratch, ctx.sessionManager.getSessionId() + launch.unsavedSuffix);
+  if (prompt) {
+    const record = { type: "message", id: "first", message: { role: "user", content: prompt } };
+    try {
+      writeFileSync(file, `${JSON.stringify(record)}\n`, { mode: 0o600 });
+    } catch {
+      return undefined;
+    }
+  }
+  return existsSync(file) ? file : undefined;
+}
+
+async function runHook(payload) {
+  const output = await new Promise((done) => {
+    const hook = execFile(launch.belay, ["hook"], { timeout: 30_000, windowsHide: true }, (_, stdout) => done(stdout));
+    hook.stdin.on("error", () => {}).end(payload);
+  });
+  return output ? JSON.parse(output).text : undefined;
+}
+
+function textOf({ content }) {
+  return typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
+}
+
+/** Pi tells an extension nothing of its retries, so it has given up when they are spent or the next does not begin. */
+function reportTurns(pi, report) {
+  let failures = 0;
+  let failure;
+  let timer;
+
+  const giveUp = (ctx) => {
+    const fields = failure;
+    clearTimeout(timer);
+    [failure, failures] = [undefined, 0];
+    return fields && report(ctx, "turn_failed", fields);
+  };
+  // With two timers, a process that has stalled still starts the retry first.
+  const awaitRetry = (ctx, delayMs) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      timer = setTimeout(() => ctx.isIdle() && giveUp(ctx), retrySlackMs);
+    }, delayMs);
+  };
+
+  pi.on("before_agent_start", (_, ctx) => void giveUp(ctx));
+  pi.on("session_shutdown", () => clearTimeout(timer));
+  pi.on("session_before_compact", () => clearTimeout(timer));
+  pi.on("session_compact", (_, ctx) => {
+    if (failure) awaitRetry(ctx, 0);
+    return report(ctx, "session_compact");
+  });
+  pi.on("agent_start", () => {
+    clearTimeout(timer);
+    failure = undefined;
+  });
+  pi.on("message_end", async ({ message }, ctx) => {
+    if (message.role === "user") await report(ctx, "turn_start", { prompt: textOf(message) });
+    if (message.role === "custom" && !ctx.isIdle()) await report(ctx, "turn_start");
+    if (message.role === "assistant" && message.stopReason !== "error") failures = 0;
+  });
+  pi.on("agent_end", async ({ messages }, ctx) => {
+    const reply = messages.findLast(({ role }) => role === "assistant");
+    if (reply?.stopReason === "error") {
+      failure = { error: reply.errorMessage, failed_at: new Date().toISOString() };
+      failures++;
+      if (failures > launch.maxRetries) await giveUp(ctx);
+      else awaitRetry(ctx, launch.baseDelayMs * 2 ** (failures - 1));
+      return;
+    }
+    const finished = ["stop", "length"].includes(reply?.stopReason);
+    const content = await report(ctx, "turn_end", finished ? { reply: textOf(reply) } : {});
+    if (content) {
+      pi.sendMessage({ customType: "belay", content, display: true }, { triggerTurn: true, deliverAs: "followUp" });
+    }
+  });
+}
+
+function reportTools(pi, report) {
+  pi.on("tool_call", async ({ toolCallId, toolName, input }, ctx) => {
+    if (!isFree(toolName, input, ctx.cwd)) {
+      if (launch.level === "read-only") return { block: true, reason: "This session is read-only." };
+      await report(ctx, "permission_request", { tool_name: toolName, tool_input: input });
+      const allowed = await ctx.ui.confirm(`Allow ${toolName}?`, describe(toolName, input), { signal: ctx.signal });
+      await report(ctx, "permission_answer");
+      if (!allowed) return { block: true, reason: "The user refused this call." };
+    }
+    await report(ctx, "tool_start", { tool_call_id: toolCallId });
+  });
+  pi.on("tool_result", async ({ toolCallId, content }, ctx) => {
+    const text = await report(ctx, "tool_end", { tool_call_id: toolCallId });
+    if (text) return { content: [...content, { type: "text", text }] };
+  });
+}
+
+/** The model wrote the input, so none of it may steer the terminal. */
+function describe(tool, input) {
+  const fields = { bash: input.command, edit: input.path, write: input.path };
+  return String(fields[tool] ?? JSON.stringify(input)).replace(/[^\P{C}\n]/gu, " ");
+}
+
+function isFree(tool, input, cwd) {
+  if (launch.level === "auto" || launch.readingTools.includes(tool)) return true;
+  return launch.level === "edit" && ["edit", "write"].includes(tool) && isProjectFile(input.path, cwd);
+}
+
+/** Pi rewrites a leading @ or ~ and unusual spaces, and what is under .git and .pi can run commands. */
+function isProjectFile(path, cwd) {
+  if (/^[@~]|[^\S ]/.test(path)) return false;
+  try {
+    const inner = relative(realpathSync(cwd), real(resolve(cwd, path)));
+    return !isAbsolute(inner) && !inner.split(sep).some((name) => ["..", ".git", ".pi"].includes(name.toLowerCase()));
+  } catch {
+    return false;
+  }
+}
+
+/** Resolves the links in a path whose end may not exist yet. */
+function real(path) {
+  return lstatSync(path, { throwIfNoEntry: false }) ? realpathSync(path) : join(real(dirname(path)), basename(path));
+}
