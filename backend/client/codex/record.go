@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"fmt"
 	"math"
 	"time"
 
@@ -114,23 +113,11 @@ func slotWindows(limits gjson.Result, model, usedField, minutesField, resetField
 		if used.Type != gjson.Number || minutes <= 0 {
 			continue
 		}
-		window := client.Window{Name: windowName(minutes), UsedPercent: used.Num, Model: model}
+		window := client.Window{Name: client.WindowName(minutes), UsedPercent: used.Num, Model: model}
 		if seconds := limit.Get(resetField).Int(); seconds > 0 {
 			window.ResetsAt = time.Unix(seconds, 0).UTC()
 		}
 		windows = append(windows, window)
 	}
 	return windows
-}
-
-// windowName rounds, as a length may be reported a minute short.
-func windowName(minutes int64) string {
-	switch hours := (minutes + 30) / 60; {
-	case minutes < 59:
-		return fmt.Sprintf("%dm", minutes)
-	case hours%24 == 0:
-		return fmt.Sprintf("%dd", hours/24)
-	default:
-		return fmt.Sprintf("%dh", hours)
-	}
 }
