@@ -22,6 +22,7 @@ type Emulator struct {
 	behind  *mainScreen // set while the alternate screen shows
 	saved   uv.Position
 	title   string
+	link    string // the sequence that last opened or closed a hyperlink
 	signals map[int]string
 
 	text    []byte // read but not yet drawn

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -76,6 +77,11 @@ func (g *grid) applyLines(text []byte, remember bool) {
 		g.apply(text[:end], remember)
 		text = text[end:]
 	}
+}
+
+// wrapDue tells whether the next character starts a new line. x/vt knows, but has no way to ask.
+func (g *grid) wrapDue() bool {
+	return g.CursorPosition().X == g.Width()-1 && reflect.ValueOf(g.Emulator).Elem().FieldByName("atPhantom").Bool()
 }
 
 // lines copies the rows, without their trailing blanks.

@@ -110,7 +110,7 @@ func (e *Emulator) csi(cmd ansi.Cmd, params ansi.Params) {
 	case "s":
 		e.saveCursor()
 	case "u":
-		e.grid.applyf("\x1b8")
+		e.restoreCursor()
 	case "b":
 		for i := 0; i < count && e.last != 0; i++ {
 			e.print(e.last)
@@ -119,7 +119,8 @@ func (e *Emulator) csi(cmd ansi.Cmd, params ansi.Params) {
 	case "?h", "?l":
 		for _, mode := range params {
 			if mode := mode.Param(0); mode == modeOrigin || mode == modeWrap {
-				e.grid.apply(appendMode(nil, mode, e.state.on(mode)), false)
+				// x/vt would leave the cursor above the top margin.
+				e.grid.apply(appendIf(appendMode(nil, mode, e.state.on(mode)), mode == modeOrigin, ansi.CursorHomePosition), false)
 			}
 		}
 		e.switchScreen()
@@ -175,6 +176,14 @@ func (e *Emulator) saveCursor() {
 	e.grid.applyf("\x1b7")
 }
 
+// restoreCursor brings back the settings that x/vt does not save with it.
+func (e *Emulator) restoreCursor() {
+	out := appendIf(nil, e.grid.CursorPosition() != e.saved, "\r") // A wrap that is due would move with the cursor.
+	out = append(appendMode(out, modeOrigin, e.state.on(modeOrigin)), "\x1b8\x1b(B"...)
+	e.grid.apply(appendIf(out, e.state.lineDrawing, "\x1b(0"), false)
+	e.last = 0
+}
+
 func (e *Emulator) switchScreen() {
 	if (e.state.alt != 0) == (e.behind != nil) {
 		return
@@ -202,6 +211,8 @@ func (e *Emulator) esc(cmd ansi.Cmd) {
 	switch name(cmd) {
 	case "7":
 		e.saveCursor()
+	case "8":
+		e.restoreCursor()
 	case "D":
 		e.control('\n')
 	case "E":
@@ -210,7 +221,7 @@ func (e *Emulator) esc(cmd ansi.Cmd) {
 	case "c":
 		e.behind, e.saved = nil, uv.Position{}
 		fallthrough
-	case "8", "M":
+	case "M":
 		e.last = 0
 		fallthrough
 	case "H", "(0", "(B":
@@ -226,7 +237,8 @@ func (e *Emulator) osc(number int, data []byte) {
 		e.title = printable(payload)
 	case number == 8:
 		params, target, _ := strings.Cut(printable(payload), ";")
-		e.text = append(e.text, ansi.SetHyperlink(strings.ReplaceAll(target, ";", "%3B"), params)...)
+		e.link = ansi.SetHyperlink(strings.ReplaceAll(target, ";", "%3B"), params)
+		e.text = append(e.text, e.link...)
 		e.flush()
 	case isQuery(payload):
 		e.answerColor(number)

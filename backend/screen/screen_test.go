@@ -88,8 +88,9 @@ func TestCapturedScreens(t *testing.T) {
 	}
 	for _, index := range indexes {
 		var captures []struct {
-			File         string
-			Size, Cursor [2]int
+			File   string
+			Size   [2]int
+			Cursor *[2]int
 		}
 		content, _ := os.ReadFile(index)
 		if err := json.Unmarshal(content, &captures); err != nil {
@@ -101,7 +102,7 @@ func TestCapturedScreens(t *testing.T) {
 			e := New(cols, rows)
 			e.Feed(output)
 			s := e.Snapshot()
-			if s.Cursor.X != min(capture.Cursor[0], cols-1) || s.Cursor.Y != capture.Cursor[1] {
+			if at := capture.Cursor; at != nil && (s.Cursor.X != min(at[0], cols-1) || s.Cursor.Y != at[1]) {
 				t.Errorf("%s: cursor %+v, want %v", capture.File, s.Cursor, capture.Cursor)
 			}
 			var decoded Snapshot
@@ -109,6 +110,7 @@ func TestCapturedScreens(t *testing.T) {
 			if err := json.Unmarshal(encoded, &decoded); err != nil || !reflect.DeepEqual(decoded, s) {
 				t.Errorf("%s changes in JSON: %v", capture.File, err)
 			}
+			s.Signals = nil // A redraw does not repeat them.
 			if !reflect.DeepEqual(Replay(e.Redraw(rows), cols, rows), s) {
 				t.Errorf("%s changes in a redraw", capture.File)
 			}

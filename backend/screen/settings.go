@@ -39,6 +39,7 @@ type settings struct {
 	colors        [3]string // OSC 10, 11 and 12
 
 	keypad, insert, lineDrawing, link, progress bool
+	savedOrigin, savedLineDrawing               bool
 }
 
 // kittyKeys is one screen's state in the kitty keyboard protocol.
@@ -97,9 +98,9 @@ func (s *settings) csi(cmd ansi.Cmd, params ansi.Params) {
 			s.top, s.bottom = top, bottom
 		}
 	case "s":
-		s.savedPen = s.pen
+		s.save()
 	case "u":
-		s.pen = s.savedPen
+		s.restore()
 	case " q":
 		s.cursorShape = first
 	case ">m":
@@ -129,6 +130,16 @@ func (s *settings) csi(cmd ansi.Cmd, params ansi.Params) {
 	}
 }
 
+// save keeps the settings that go with a saved cursor.
+func (s *settings) save() {
+	s.savedPen, s.savedOrigin, s.savedLineDrawing = s.pen, s.on(modeOrigin), s.lineDrawing
+}
+
+func (s *settings) restore() {
+	s.pen, s.lineDrawing = s.savedPen, s.savedLineDrawing
+	s.setMode(modeOrigin, s.savedOrigin)
+}
+
 func (s *settings) setMode(mode int, on bool) {
 	switch {
 	case altMode(mode) && on:
@@ -155,9 +166,9 @@ func (s *settings) esc(cmd ansi.Cmd) {
 	case "(0", "(B":
 		s.lineDrawing = cmd.Final() == '0'
 	case "7":
-		s.savedPen = s.pen
+		s.save()
 	case "8":
-		s.pen = s.savedPen
+		s.restore()
 	case "c":
 		*s = settings{}
 	}

@@ -45,6 +45,8 @@ type Info struct {
 	LegPID    int
 	LastTyped time.Time
 	Viewers   int
+	// Notice is the line over the top row as it stands, or "".
+	Notice string
 }
 
 // Leg is a program for a holder to run.

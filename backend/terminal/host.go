@@ -51,8 +51,9 @@ type host struct {
 	// mu is never held while waiting on a program or a viewer.
 	mu       sync.Mutex
 	current  *leg      // changed under both locks
-	keyboard *keyboard // nil while no program runs
+	keyboard *keyboard // likewise; nil while no program runs
 	audience
+	notice    *posted // nil while there is none
 	lastTyped time.Time
 	changes   chan struct{} // closed at the next change, if anybody waits for one
 	rest      *time.Timer
@@ -176,6 +177,8 @@ func (h *host) perform(req request) (res response, err error) {
 		res.Screen = h.snapshot()
 	case opWrite:
 		err = h.typed(nil, req.Data)
+	case opNotice:
+		err = h.setNotice(req.Notice)
 	case opAck:
 		err = h.journal.Ack(req.Number)
 	case opReport:
@@ -189,7 +192,8 @@ func (h *host) perform(req request) (res response, err error) {
 func (h *host) info() Info {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	info := Info{PID: os.Getpid(), Env: h.config.Env, LastTyped: h.lastTyped, Viewers: len(h.viewers)}
+	cols, _ := h.screen.Size()
+	info := Info{PID: os.Getpid(), Env: h.config.Env, LastTyped: h.lastTyped, Viewers: len(h.viewers), Notice: h.noticeLine(cols)}
 	if h.current != nil {
 		info.Leg = h.current.ID
 	}

@@ -48,12 +48,15 @@ func (h *host) show(data []byte) (replies []byte) {
 	if len(data) == 0 {
 		return nil
 	}
+	defer h.changed()
+	if h.notice != nil {
+		return h.showUnderNotice(data)
+	}
 	data = slices.Clone(data)
 	for _, v := range h.viewers {
 		v.send(tagOutput, data)
 	}
 	runtime.Gosched() // The viewers' writers go first, so an echo never waits for the emulator.
-	defer h.changed()
 	return h.screen.Feed(data)
 }
 
@@ -106,6 +109,8 @@ func (h *host) promote(v *viewer) {
 func (h *host) followLead() {
 	if lead := h.lead(); h.fit() && lead.Console && h.drawn {
 		lead.send(tagRedraw, h.screen.Repaint())
+		lead.covered = nil
+		h.cover(lead)
 	}
 }
 
@@ -119,28 +124,41 @@ func (h *host) fit() bool {
 	if oldCols, oldRows := h.screen.Size(); cols == oldCols && rows == oldRows {
 		return false
 	}
+	for _, v := range h.viewers {
+		if !v.Console { // It is about to be resized, which may scroll its top row away.
+			h.uncover(v)
+		}
+	}
 	h.screen.Resize(cols, rows)
 	logFailure(h.device.Resize(cols, rows))
 	for _, v := range h.viewers {
 		v.send(tagSize, packNumbers(cols, rows))
+		v.aligned = false
 	}
+	h.coverAll()
 	h.changed()
 	return true
 }
 
 // redraw brings a viewer up to date. It needs mu.
 func (h *host) redraw(v *viewer) {
-	cols, rows := h.screen.Size()
-	v.stale = false
-	v.send(tagSize, packNumbers(cols, rows))
-	if v.Console && v.Rows > 0 {
-		rows = min(v.Rows, screen.MaxRows)
-	}
+	v.stale, v.aligned, v.covered = false, h.notice != nil, nil
+	v.send(tagSize, packNumbers(h.screen.Size()))
 	if h.drawn {
+		_, rows := h.sizeOf(v)
 		v.send(tagRedraw, h.screen.Redraw(rows))
 	} else {
 		v.send(tagRedraw, h.said)
 	}
+	h.cover(v)
+}
+
+// sizeOf is the size of what a viewer draws on. It needs mu.
+func (h *host) sizeOf(v *viewer) (cols, rows int) {
+	if v.Console && v.Cols > 0 && v.Rows > 0 {
+		return screen.Fit(v.Cols, v.Rows)
+	}
+	return h.screen.Size()
 }
 
 func (h *host) leave(v *viewer) {

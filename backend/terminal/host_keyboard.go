@@ -86,10 +86,11 @@ func (h *host) typed(from *viewer, data []byte) error {
 	h.promote(from)
 	h.resume()
 	keyboard := h.keyboard
+	code, quits := h.quits(data)
 	h.mu.Unlock()
 	switch {
-	case keyboard == nil && bytes.IndexByte(data, ctrlC) >= 0:
-		h.interrupt()
+	case quits:
+		h.interrupt(keyboard, code)
 	case keyboard == nil:
 		return fault.New(fault.Refused, "no program is running in this terminal just now")
 	case from != nil:
@@ -102,6 +103,25 @@ func (h *host) typed(from *viewer, data []byte) error {
 	return nil
 }
 
+// quits tells whether some typing closes the holder, and with which code. It needs mu.
+func (h *host) quits(data []byte) (code int, quits bool) {
+	const interrupted = 130
+	if notice := h.notice; notice != nil && notice.armed {
+		switch keys.First(data) {
+		case keys.CtrlC:
+			return notice.ExitCode, true
+		case keys.OtherKey: // From now on Ctrl+C may be meant to clear a draft.
+			notice.armed = h.keyboard == nil
+			h.coverAll()
+		case keys.NoKey:
+		}
+	}
+	if h.keyboard == nil && (bytes.IndexByte(data, ctrlC) >= 0 || keys.First(data) == keys.CtrlC) {
+		return h.closingCode(interrupted), true
+	}
+	return 0, false
+}
+
 // suspended hands the person who pressed Ctrl+Z back to their shell. With no shell to go to, the program carries on.
 func (h *host) suspended() {
 	h.device.Drain()
@@ -110,6 +130,7 @@ func (h *host) suspended() {
 	h.stopped = true
 	if v := h.typist; v != nil && v.Console && !v.away {
 		v.console.pause()
+		h.uncover(v)
 		v.send(tagSuspend, nil)
 		v.away = true
 		return

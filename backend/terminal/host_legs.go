@@ -58,6 +58,7 @@ func (h *host) startLeg(spec Leg) (int, error) {
 	if last := h.current; last != nil && (!last.over || last.tree != nil) {
 		return 0, fault.New(fault.Refused, "leg %s is still running; end it first", last.ID)
 	}
+	logFailure(h.setNotice(Notice{}))
 	l := &leg{Leg: spec}
 	h.legs[l.ID] = l
 	if l.firstErr = h.begin(l); l.firstErr != nil {
@@ -141,8 +142,16 @@ func (h *host) launch(l *leg) error {
 func (h *host) exited(l *leg) {
 	logFailure(h.finish(l))
 	if !l.Probation {
-		h.shut(l.code, l.screen, false)
+		h.shutAfter(l)
 	}
+}
+
+// shutAfter closes the holder because a leg's program has exited. It needs life.
+func (h *host) shutAfter(l *leg) {
+	h.mu.Lock()
+	code := h.closingCode(l.code)
+	h.mu.Unlock()
+	h.shut(code, l.screen, false)
 }
 
 // finish ends a leg's tree, records its exit and resets the terminal. It needs life, and can be repeated.
@@ -178,6 +187,7 @@ func (h *host) finish(l *leg) (err error) {
 	h.keyboard.unplug()
 	h.keyboard, h.stopped = nil, false
 	h.show(h.screen.Undo())
+	h.coverAll()
 	logFailure(h.record(entry))
 	return err
 }
@@ -214,7 +224,7 @@ func (h *host) confirm(id string) error {
 	}
 	l.Probation = false
 	if l == h.current && l.over && !l.ended {
-		h.shut(l.code, l.screen, false)
+		h.shutAfter(l)
 	}
 	return nil
 }
@@ -238,15 +248,15 @@ func (h *host) closeAlive(code int) (err error) {
 	return err
 }
 
-// interrupt is Ctrl+C between legs. It comes too late if the next one has started.
-func (h *host) interrupt() {
-	const interrupted = 130
+// interrupt is a Ctrl+C that closes the holder. It comes too late if a program has started since, other than the
+// one that it was pressed on.
+func (h *host) interrupt(pressedOn *keyboard, code int) {
 	if !h.live() {
 		return
 	}
 	defer h.life.Unlock()
-	if l := h.current; l == nil || l.over || l.waiting() {
-		logFailure(h.closeAlive(interrupted))
+	if h.keyboard == nil || h.keyboard == pressedOn {
+		logFailure(h.closeAlive(code))
 	}
 }
 
@@ -255,6 +265,7 @@ func (h *host) shut(code int, lastScreen []byte, ended bool) {
 	logFailure(files.Replace(h.file(screenFile), lastScreen))
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.post(Notice{})
 	entry := Entry{Kind: Closed, Code: code, Ended: ended}
 	if h.current != nil {
 		entry.Leg = h.current.ID

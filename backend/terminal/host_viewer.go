@@ -26,8 +26,10 @@ type viewer struct {
 
 	// These are guarded by host.mu.
 	viewOptions
-	stale bool // it has missed output and needs a redraw
-	away  bool // it is suspended
+	stale   bool    // it has missed output and needs a redraw
+	away    bool    // it is suspended
+	aligned bool    // its rows are known to be the screen's, which a notice needs
+	covered *string // the notice that it shows
 
 	mu      sync.Mutex
 	backlog []frame
@@ -143,9 +145,12 @@ func (h *host) listen(v *viewer) {
 		switch tag {
 		case tagSize:
 			v.Cols, v.Rows = first, second
-			h.fit()
+			if !h.fit() && v.Console {
+				v.aligned = false
+				h.cover(v)
+			}
 		case tagResume:
-			v.away, v.stale = false, v.stale || first != 0
+			v.away, v.stale = false, v.stale || first != 0 || h.notice != nil
 			if h.fit(); v.stale {
 				h.redraw(v)
 			}

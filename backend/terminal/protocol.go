@@ -29,6 +29,7 @@ const (
 	opClose    operation = "close"
 	opSnapshot operation = "snapshot"
 	opWrite    operation = "write"
+	opNotice   operation = "notice"
 	opAck      operation = "ack"
 	opReport   operation = "report"
 	opWatch    operation = "watch" // followed by tagChanged frames
@@ -42,6 +43,7 @@ type request struct {
 	Data   []byte
 	Number int64
 	View   viewOptions
+	Notice Notice
 }
 
 type viewOptions struct {

@@ -154,12 +154,10 @@ func classify(params string, final byte) Kind {
 	}
 	key, _, _ := strings.Cut(field[0], ":")
 	modifiers, event, _ := strings.Cut(field[1], ":")
-	const ctrl, locks = 4, 64 | 128
-	held, _ := strconv.Atoi(modifiers)
 	switch {
 	case event == "3":
 		return Passive
-	case (held-1)&^locks == ctrl && (final == 'u' && key == "92" || final == '~' && key == "27" && field[2] == "92"):
+	case onlyCtrl(modifiers) && (final == 'u' && key == "92" || final == '~' && key == "27" && field[2] == "92"):
 		return Detach
 	}
 	return Typed

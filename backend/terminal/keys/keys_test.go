@@ -47,3 +47,20 @@ func TestAPasteEndsEvenIfItsEndIsSplit(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestFirst(t *testing.T) {
+	for want, inputs := range map[Press][]string{
+		CtrlC: {
+			"\x03", "\x03a", "\x1b[99;5u", "\x1b[99;69:1u", "\x1b[1089::99;5u", "\x1b[27;5;99~", "\x1b[67;46;3;1;8;1_",
+			"\x1b[57442;5u\x1b[99;5u",
+		},
+		OtherKey: {"a\x03", "\x1b", "\x1b[", "\x1b[9", "\x1b[\x03", "\x1b[99u", "\x1b[99;6u", "\x1b[106::99;5u", "\x1b[200~\x03"},
+		NoKey:    {"", "\x1b[57442;5u", "\x1b[99;5:3u", "\x1b[17;29;0;1;8;1_"},
+	} {
+		for _, input := range inputs {
+			if got := First([]byte(input)); got != want {
+				t.Errorf("%q gives %d, want %d", input, got, want)
+			}
+		}
+	}
+}
