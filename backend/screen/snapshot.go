@@ -1,7 +1,10 @@
 // Package screen keeps the picture that a program has drawn in a terminal. It knows no client.
 package screen
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Snapshot is a screen at one moment. Columns and rows count from 0.
 type Snapshot struct {
@@ -100,6 +103,16 @@ func (s Snapshot) Text() string {
 		rows[y] = s.Row(y)
 	}
 	return strings.TrimRight(strings.Join(rows, "\n"), "\n")
+}
+
+// Matches tells whether two screens agree in size, in the cursor's position and in the rows from first to last.
+func (s Snapshot) Matches(other Snapshot, first, last int) bool {
+	for y := max(first, 0); y <= min(last, s.Rows-1); y++ {
+		if !slices.Equal(s.spans(y), other.spans(y)) {
+			return false
+		}
+	}
+	return s.Cols == other.Cols && s.Rows == other.Rows && s.Cursor.X == other.Cursor.X && s.Cursor.Y == other.Cursor.Y
 }
 
 func (s Snapshot) spans(y int) []Span {

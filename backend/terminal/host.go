@@ -53,10 +53,11 @@ type host struct {
 	current  *leg      // changed under both locks
 	keyboard *keyboard // likewise; nil while no program runs
 	audience
-	notice    *posted // nil while there is none
-	lastTyped time.Time
-	changes   chan struct{} // closed at the next change, if anybody waits for one
-	rest      *time.Timer
+	notice *posted // nil while there is none
+	typing
+	lastOutput time.Time
+	changes    chan struct{} // closed at the next change, if anybody waits for one
+	rest       *time.Timer
 }
 
 // RunHolder is the holder process. It reads its Config from standard input and returns when it has closed.
@@ -148,6 +149,8 @@ func (h *host) serve(conn *socket.Conn) {
 	switch req.Op {
 	case opWatch:
 		h.watch(conn)
+	case opTake:
+		h.lend(conn, time.Duration(req.Number))
 	case opView:
 		h.view(conn, req.View)
 	default:
@@ -177,6 +180,12 @@ func (h *host) perform(req request) (res response, err error) {
 		res.Screen = h.snapshot()
 	case opWrite:
 		err = h.typed(nil, req.Data)
+	case opLook:
+		return h.look(req.Number, req.Seen)
+	case opGuarded:
+		err = h.writeGuarded(req)
+	case opWrote:
+		res.Written = h.wrote(req.Guard.ID)
 	case opNotice:
 		err = h.setNotice(req.Notice)
 	case opAck:

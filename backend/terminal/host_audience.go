@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -38,6 +39,7 @@ func (h *host) output(data []byte) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	replies := h.show(data)
+	h.lastOutput = time.Now()
 	if lead := h.lead(); lead == nil || lead.stale {
 		h.keyboard.offer(replies)
 	}

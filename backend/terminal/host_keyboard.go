@@ -2,68 +2,13 @@ package terminal
 
 import (
 	"bytes"
-	"io"
 	"time"
 
 	"belay/backend/fault"
 	"belay/backend/terminal/keys"
 )
 
-const (
-	ctrlC = 0x03
-	// keyboardQueue is how many writes may wait for a program that is not reading.
-	keyboardQueue = 64
-)
-
-// keyboard is the one way into a program, so that writes never mix and nothing else waits when it does not read.
-type keyboard struct {
-	queue     chan []byte
-	unplugged chan struct{}
-	idle      chan struct{}
-}
-
-func newKeyboard(program io.Writer) *keyboard {
-	k := &keyboard{make(chan []byte, keyboardQueue), make(chan struct{}), make(chan struct{})}
-	go func() {
-		defer close(k.idle)
-		for {
-			select {
-			case data := <-k.queue:
-				_, _ = program.Write(data)
-			case <-k.unplugged:
-				return
-			}
-		}
-	}()
-	return k
-}
-
-// press waits for room in the queue.
-func (k *keyboard) press(data []byte) {
-	select {
-	case k.queue <- data:
-	case <-k.unplugged:
-	}
-}
-
-// offer drops what there is no room for.
-func (k *keyboard) offer(data []byte) {
-	if k == nil || len(data) == 0 {
-		return
-	}
-	select {
-	case k.queue <- data:
-	default:
-	}
-}
-
-// unplug makes sure that nothing meant for one program reaches the next. Writes must already be failing.
-func (k *keyboard) unplug() {
-	if k != nil {
-		close(k.unplugged)
-		<-k.idle
-	}
-}
+const ctrlC = 0x03
 
 // input takes a piece of what a viewer's terminal sent.
 func (h *host) input(from *viewer, piece keys.Piece) {
@@ -72,41 +17,72 @@ func (h *host) input(from *viewer, piece keys.Piece) {
 		return
 	}
 	h.mu.Lock()
-	keyboard, wanted := h.keyboard, piece.Kind == keys.Passive || from == h.lead()
-	h.mu.Unlock()
-	if wanted {
-		keyboard.offer(piece.Data)
+	defer h.mu.Unlock()
+	switch g := h.lease; {
+	case piece.Kind == keys.Passive && g != nil:
+		if len(g.held) < maxHeld {
+			g.held = append(g.held, piece.Data...)
+		}
+	case piece.Kind == keys.Passive || from == h.lead():
+		h.keyboard.offer(piece.Data)
 	}
 }
 
-// typed takes keys from a viewer, or from Write if from is nil. All typing passes through here.
-func (h *host) typed(from *viewer, data []byte) error {
+// typed takes keys from a viewer, or from Write if from is nil. All typing passes through here. When too much is
+// waiting, Write is refused and a viewer is made to wait.
+func (h *host) typed(from *viewer, data []byte) (err error) {
 	h.mu.Lock()
 	h.lastTyped, h.typist = time.Now(), from
 	h.promote(from)
 	h.resume()
-	keyboard := h.keyboard
+	keyboard, g := h.keyboard, h.lease
+	crowded := g != nil && len(g.held) >= maxHeld
 	code, quits := h.quits(data)
+	switch {
+	case quits:
+	case keyboard == nil:
+		err = errNoProgram()
+	case from == nil && (crowded || keyboard.waiting() >= keyboardQueue):
+		err = fault.New(fault.Refused, "the program is not reading its keyboard")
+	case len(data) > 0:
+		h.enqueue(data)
+	}
 	h.mu.Unlock()
 	switch {
 	case quits:
 		h.interrupt(keyboard, code)
-	case keyboard == nil:
-		return fault.New(fault.Refused, "no program is running in this terminal just now")
-	case from != nil:
-		keyboard.press(data)
-	case len(keyboard.queue) == keyboardQueue:
-		return fault.New(fault.Refused, "the program is not reading its keyboard")
+	case err != nil || from == nil:
+	case crowded:
+		<-g.over
 	default:
-		keyboard.press(data)
+		keyboard.awaitRoom()
 	}
-	return nil
+	return err
+}
+
+// enqueue sends typing on, or keeps it behind the lease. It needs mu.
+func (h *host) enqueue(data []byte) {
+	if g := h.lease; g != nil {
+		g.held, g.typing = append(g.held, data...), g.typing+1
+	} else {
+		h.sendTyping(data, 1)
+		h.offerTurn()
+	}
+	h.progress.Feed(data)
+}
+
+// sendTyping takes input in which there are count pieces of typing. It needs mu.
+func (h *host) sendTyping(data []byte, count int64) {
+	if count > 0 {
+		h.sent, h.lastSent = h.sent+count, time.Now()
+	}
+	h.keyboard.push(data)
 }
 
 // quits tells whether some typing closes the holder, and with which code. It needs mu.
 func (h *host) quits(data []byte) (code int, quits bool) {
 	const interrupted = 130
-	if notice := h.notice; notice != nil && notice.armed {
+	if notice := h.notice; notice != nil && notice.armed && !h.progress.Pasting() {
 		switch keys.First(data) {
 		case keys.CtrlC:
 			return notice.ExitCode, true

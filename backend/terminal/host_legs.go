@@ -10,6 +10,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/files"
 	"belay/backend/proc"
+	"belay/backend/terminal/keys"
 	"belay/backend/terminal/pty"
 )
 
@@ -185,7 +186,8 @@ func (h *host) finish(l *leg) (err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.keyboard.unplug()
-	h.keyboard, h.stopped = nil, false
+	h.keyboard, h.stopped, h.progress = nil, false, keys.Progress{}
+	h.endLease()
 	h.show(h.screen.Undo())
 	h.coverAll()
 	logFailure(h.record(entry))

@@ -7,6 +7,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"time"
 
 	"belay/backend/fault"
 	"belay/backend/screen"
@@ -32,6 +33,10 @@ const (
 	opNotice   operation = "notice"
 	opAck      operation = "ack"
 	opReport   operation = "report"
+	opLook     operation = "look"
+	opGuarded  operation = "guarded-write"
+	opWrote    operation = "wrote"
+	opTake     operation = "take"  // followed by tagRelease
 	opWatch    operation = "watch" // followed by tagChanged frames
 	opView     operation = "view"  // followed by the viewer's frames
 )
@@ -44,6 +49,8 @@ type request struct {
 	Number int64
 	View   viewOptions
 	Notice Notice
+	Guard  Guard
+	Seen   []byte // a response's Screen
 }
 
 type viewOptions struct {
@@ -64,6 +71,19 @@ type response struct {
 	PID      int
 	Borrowed bool   // the holder took the viewer's Device
 	Screen   []byte // JSON, so that a hook's report need not describe its type
+	Lease    int64
+	Sight    activity
+	Written  Written
+	// Changed and LeaseOver stand for their errors, as Gone does.
+	Changed, LeaseOver bool
+}
+
+// activity is a Sight without its screen.
+type activity struct {
+	Leg                   string
+	Typed                 int64
+	LastTyped, LastOutput time.Time
+	Unread, Queued        bool
 }
 
 // From the holder.
@@ -81,6 +101,9 @@ const (
 	tagInput  = 'i'
 	tagResume = 'f' // 1 if the viewer needs a redraw
 )
+
+// From a lease.
+const tagRelease = 'e'
 
 // From either.
 const (
@@ -127,13 +150,20 @@ func failure(err error) response {
 	if err == nil {
 		return response{}
 	}
-	return response{Error: err.Error(), Fault: fault.KindOf(err), Gone: errors.Is(err, ErrGone)}
+	return response{
+		Error: err.Error(), Fault: fault.KindOf(err),
+		Gone: errors.Is(err, ErrGone), Changed: errors.Is(err, ErrChanged), LeaseOver: errors.Is(err, ErrLeaseOver),
+	}
 }
 
 func (r response) err() error {
 	switch {
 	case r.Gone:
 		return ErrGone
+	case r.Changed:
+		return ErrChanged
+	case r.LeaseOver:
+		return ErrLeaseOver
 	case r.Error != "":
 		return fault.New(r.Fault, "%s", r.Error)
 	}

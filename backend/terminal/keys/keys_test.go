@@ -64,3 +64,14 @@ func TestFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestProgressKnowsEveryPlaceInsideAKeyOrPaste(t *testing.T) {
+	var p Progress
+	for _, key := range []string{"a", "é", "😀", "\x1bb", "\x1bé", "\x1b[A", "\x1bOP", "\x1b[13;2u", "\x1b[200~a\x1b[Aé\x1b[201~", "~"} {
+		for i := range len(key) {
+			if p.Feed([]byte(key[i : i+1])); (p.InKey() || p.Pasting()) != (i < len(key)-1) {
+				t.Errorf("wrong after byte %d of %q", i, key)
+			}
+		}
+	}
+}

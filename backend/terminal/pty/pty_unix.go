@@ -203,6 +203,9 @@ func (d *Device) Finish() {
 // Write is the program's input. It waits while the program does not read.
 func (d *Device) Write(data []byte) (int, error) { return d.master.Write(data) }
 
+// Unread tells whether there is input that the program could read now.
+func (d *Device) Unread() bool { return hasInput(d.fd()) }
+
 // Resize tells the program of a new size.
 func (d *Device) Resize(cols, rows int) error {
 	return d.control(func(fd int) error {

@@ -123,6 +123,9 @@ func (d *Device) Write(data []byte) (int, error) {
 	return console.Write(data)
 }
 
+// Unread is always false: a pseudo-console does not say.
+func (d *Device) Unread() bool { return false }
+
 // Resize tells the program of a new size.
 func (d *Device) Resize(cols, rows int) error {
 	d.mu.Lock()
