@@ -50,10 +50,17 @@ func TestTheRealClients(t *testing.T) {
 				return fmt.Sprint(got.Text() == want.Text() && got.Modes == want.Modes && got.Cursor == want.Cursor)
 			})
 
-			w.press("\x1b[200~" + c.quit + "\x1b[201~")
+			r.post(Notice{Text: "Out of quota", ExitCode: 3})
+			lease := r.take()
+			must(t, lease.Write(t.Context(), unguarded, []byte("\x1b[200~"+c.quit+"\x1b[201~")))
 			w.shows(" " + c.quit)
+			until(t, "true", func() string {
+				got, want := w.Snapshot(), r.screen()
+				return fmt.Sprint(got.Row(0) == "Out of quota" && got.Matches(want, 1, want.Rows))
+			})
 			w.press("\r")
-			w.exits(0)
+			lease.Release()
+			w.exits(3)
 		})
 	}
 }
