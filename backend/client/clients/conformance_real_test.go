@@ -79,7 +79,7 @@ func conform(r *rig) {
 		r.Fatalf("the mock's login is %+v (%v)", status, err)
 	}
 	const task, quote = "Task: /clear @cart.js for \"ada\"\nand keep $HOME", "You've hit your usage limit. Usage limit reached for all Pro models."
-	r.mock.Set(r.Name(), modelmock.State{Text: quote})
+	r.mock.Set(r.Name(), modelmock.State{Text: quote, InputTokens: 40_000})
 	r.start(client.LaunchRequest{Prompt: strings.TrimPrefix(task, "Task: "), Level: client.LevelAsk})
 	r.awaitFact(client.TurnStarted{Prompt: task})
 	r.awaitFact(client.Replied{})

@@ -114,11 +114,12 @@ func todosOf(input gjson.Result) (todos []client.Todo) {
 }
 
 func textOf(content gjson.Result) string {
-	text := content.Str
+	var text strings.Builder
+	text.WriteString(content.Str)
 	for _, part := range content.Get("#.text").Array() {
-		text += part.Str
+		text.WriteString(part.Str)
 	}
-	return text
+	return text.String()
 }
 
 // ownWords drops what Gemini CLI adds to a prompt or sends as one, and undoes the escape that keeps an @ as text.

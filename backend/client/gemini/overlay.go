@@ -87,7 +87,7 @@ func writeExtension(dir string) error {
 		command = `if ($env:` + nestedVar + `) { exit 0 }; & $env:` + belayVar + ` hook`
 	}
 	hooks := object{}
-	for _, event := range strings.Fields("SessionStart BeforeAgent AfterAgent BeforeTool AfterTool Notification") {
+	for event := range strings.FieldsSeq("SessionStart BeforeAgent AfterAgent BeforeTool AfterTool Notification") {
 		hooks[event] = []object{{"hooks": []object{{"type": "command", "name": extensionName, "command": command}}}}
 	}
 	return errors.Join(

@@ -14,7 +14,7 @@ const lead = `^(?:(?:Auto-compaction|Compaction|Retry) failed(?: after \d+ attem
 
 var dialect = sync.OnceValue(func() errtext.Dialect {
 	return errtext.Dialect{Quoted: func(_, _ string) bool { return false }, Rules: []errtext.Rule{
-		errtext.Match(client.ClassTransient, `^Retrying \(\d+/\d+\)`, `not your usage limit|per.?minute`),
+		errtext.Match(client.ClassTransient, `Retrying \(\d+/\d+\)`, `not your usage limit|per.?minute`),
 		errtext.Match(client.ClassContext,
 			`prompt (?:is )?too long|input is too long|request.too.large|context.(?:length|window).exceeded|context overflow`,
 			`exceeds the (?:available )?context|maximum (?:context|prompt) length|input token count.*exceeds|reduce the length of the messages`,
@@ -24,7 +24,7 @@ var dialect = sync.OnceValue(func() errtext.Dialect {
 			// Pi words any 429 from ChatGPT like this. Only a real limit has a plan or a time.
 			lead+`you(?:'ve| have) hit your chatgpt usage limit(?: \(\w+ plan\)|\. try again)`,
 			lead+`(?:the )?(?:[\w-]+ ){0,2}usage limit (?:has been |was )?(?:reached|exceeded)`,
-			lead+`you(?:'ve| have) (?:hit|reached|exceeded|exhausted) your (?:specified api |daily |weekly |monthly |session |current |copilot )*(?:usage limit|quota|limit\b)`,
+			lead+`you(?:'ve| have)? (?:hit|reached|exceeded|exhausted) your (?:specified api |daily |weekly |monthly |session |current |copilot )*(?:usage limit|quota|limit\b)`,
 			lead+`you(?:'re| are) out of (?:extra )?usage`,
 			lead+`(?:your )?credit balance is too low`,
 			lead+`(?:insufficient (?:credits|balance)|quota exceeded\.?$|(?:weekly|monthly)[\w/ ]* limit exhausted)`,

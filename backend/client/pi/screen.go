@@ -81,7 +81,7 @@ func draft(s screen.Snapshot, above, below, padding int) string {
 	for y := above + 1; y < below; y++ {
 		rows = append(rows, strings.TrimPrefix(s.Row(y), strings.Repeat(" ", min(max(padding, 0), s.Cols))))
 	}
-	text := promptbox.Box{Width: s.Cols - max(1, 2*padding)}.Unwrap(rows)
+	text := promptbox.Box{Width: s.Cols - max(1, 2*padding) - 1}.Unwrap(rows) // A word takes its space along.
 	if strings.Contains(s.Row(above), "↑") {
 		return "…" + text
 	}

@@ -85,11 +85,12 @@ func readMessage(d *digest.Builder, message gjson.Result) {
 }
 
 func textOf(content gjson.Result) string {
-	text := content.Str
+	var text strings.Builder
+	text.WriteString(content.Str)
 	for _, part := range content.Get(`#(type=="text")#.text`).Array() {
-		text += part.Str
+		text.WriteString(part.Str)
 	}
-	return text
+	return text.String()
 }
 
 // ownWords gives back the /skill command that Pi has replaced by the skill's text.
