@@ -70,7 +70,7 @@ func (a Agent) LegID() string { return strconv.Itoa(a.Leg) }
 // Wire is the agent's row in `belay ls`.
 func (a Agent) Wire() wire.Agent {
 	row := wire.Agent{
-		Name: a.Name, Client: wire.OrNil(a.Login.ClientName()), Login: wire.OrNil(string(a.Login)),
+		Name: a.Name, Parent: wire.OrNil(a.Parent), Client: wire.OrNil(a.Login.ClientName()), Login: wire.OrNil(string(a.Login)),
 		State: string(a.State()), Detail: wire.OrNil(cmp.Or(a.PhaseDetail, a.Detail, a.Outlook.V.Text)), StateSince: a.StateSince.Time,
 		Dir: a.Dir, Branch: wire.OrNil(a.Branch), Task: wire.OrNil(a.Task), Model: wire.OrNil(a.Progress.Model),
 		Level: wire.OrNil(string(a.Progress.Level)), Leg: a.Leg, ExitCode: a.ExitCode, CreatedAt: a.CreatedAt.Time,

@@ -19,14 +19,17 @@ func describeChange(before, after Agent) (entry event.Entry, changed bool) {
 			entry.Type, entry.Data["exit_code"] = "agent."+string(after.Activity), after.ExitCode
 		}
 	case after.Activity != before.Activity:
-		entry.Text = after.Login.Title() + ": " + string(after.Activity)
+		entry.Text = after.Login.Title() + " is now " + strings.ReplaceAll(string(after.Activity), "needs-input", "at a dialog")
 	case !after.Outlook.V.Equal(before.Outlook.V):
 		entry.Text = cmp.Or(after.Outlook.V.Text, "No hand-off is planned")
 		if back := after.Outlook.V.BackTo; back != before.Outlook.V.BackTo && back != "" {
 			entry.Text = "Can go back to " + back.Title()
 		}
 	case after.Progress.InFlight() != before.Progress.InFlight():
-		entry.Text = "A clean boundary waits for " + cmp.Or(after.Progress.InFlight(), "nothing")
+		entry.Text = "It is at a clean boundary"
+		if awaited := after.Progress.InFlight(); awaited != "" {
+			entry.Text = "A clean boundary waits for " + awaited
+		}
 	case int(after.Progress.Context)/10 != int(before.Progress.Context)/10:
 		entry.Text = fmt.Sprintf("Its context is %.0f%% full", after.Progress.Context)
 	case after.Task != before.Task:

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"belay/backend/api/wire"
@@ -17,7 +18,12 @@ func (s *Service) Screen(ctx context.Context, name string) (wire.Screen, error) 
 		return wire.Screen{}, err
 	}
 	snapshot, err := s.Holder(a).Snapshot(ctx)
-	return wire.Screen{Text: snapshot.Text(), Cols: snapshot.Cols, Rows: snapshot.Rows, Title: snapshot.Title}, err
+	text := snapshot.Text()
+	if info, gone := s.Holder(a).Info(ctx); gone == nil && info.Notice != "" { // Viewers see it over the top row.
+		_, rest, _ := strings.Cut(text, "\n")
+		text = strings.TrimSpace(info.Notice) + "\n" + rest
+	}
+	return wire.Screen{Text: text, Cols: snapshot.Cols, Rows: snapshot.Rows, Title: snapshot.Title}, err
 }
 
 // Prompt reads an agent's prompt box as it is now.

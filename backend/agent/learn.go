@@ -10,6 +10,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/environ"
 	"belay/backend/event"
+	"belay/backend/frame"
 	"belay/backend/plain"
 	"belay/backend/secret"
 	"belay/backend/store"
@@ -86,9 +87,11 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 }
 
 func (l learner) offerTaken(ctx context.Context, at time.Time, id string) {
+	p := &l.a.Progress
+	p.Told = withID(p.Told[max(len(p.Told)-20, 0):], id, true)
 	text := "A hook handed it a message"
 	if id == NotesOffer {
-		l.a.Progress.NotesAskedAt, text = at, "Asked for its notes"
+		p.NotesAskedAt, text = at, "Asked for its notes"
 	}
 	l.log(ctx, "leg.told", text, event.Data{"offer": id})
 }
@@ -98,7 +101,7 @@ func (l learner) turnStarted(ctx context.Context, at time.Time, prompt string) e
 	turns := p.Turns
 	p.startTurn(at)
 	if l.a.Task == "" && prompt != "" {
-		l.a.Task = summary(prompt, l.env)
+		l.a.Task = summary(frame.OwnWords(prompt), l.env)
 	}
 	if turns == 0 {
 		l.log(ctx, "leg.working", l.a.Login.Title()+" began its first turn", event.Data{})

@@ -14,12 +14,14 @@ type Outlook struct {
 	// Text is the hand-off that is coming, and what it waits for.
 	Text      string    `json:"text,omitempty"`
 	ResumesAt time.Time `json:"resumes_at,omitzero"`
-	BackTo    login.ID  `json:"back_to,omitempty"`
+	// HoldsMail keeps messages for the conversation that is about to begin.
+	HoldsMail bool     `json:"holds_mail,omitempty"`
+	BackTo    login.ID `json:"back_to,omitempty"`
 }
 
 // Equal compares instants, and not their zones.
 func (o Outlook) Equal(other Outlook) bool {
-	return o.Text == other.Text && o.BackTo == other.BackTo && o.ResumesAt.Equal(other.ResumesAt)
+	return o.Text == other.Text && o.HoldsMail == other.HoldsMail && o.BackTo == other.BackTo && o.ResumesAt.Equal(other.ResumesAt)
 }
 
 // SetPhase shows a phase in place of the agent's activity, or the activity again when phase is "".

@@ -47,6 +47,8 @@ type Progress struct {
 	// NotesAskedAt is when a hook asked the model for its notes, and Notes is its answer.
 	NotesAskedAt time.Time `json:"notes_asked_at,omitzero"`
 	Notes        string    `json:"notes,omitempty"`
+	// Told are the ids of the latest offers that its hooks took.
+	Told []string `json:"told,omitempty"`
 	// RuntimeOffset is how much of the runtime events file has been read.
 	RuntimeOffset int64 `json:"runtime_offset,omitempty"`
 	// Restored means that the leg carries on the last one's conversation, with no prompt.

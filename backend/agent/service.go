@@ -31,6 +31,7 @@ type Service struct {
 
 	spawn       func(func(context.Context))
 	supervisors sync.Map // of Agent.ID to *supervisor
+	reserved    sync.Map // of name to *sync.Mutex
 	probed      sync.Map // of login.ID to time.Time
 }
 

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,9 @@ type supervisor struct {
 	env       environ.Env
 	lastTyped time.Time
 	restSince time.Time
+
+	interruptedAt time.Time
+	lastPrompt    string
 
 	transcript, runtime watched
 }
@@ -140,11 +144,17 @@ func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err er
 	}
 	v.follow(&v.transcript, seen.now.Progress.Transcript)
 	v.follow(&v.runtime, v.runtimeFile(stored))
+	turnEnded := false
 	for _, each := range seen.facts {
-		if _, ended := each.fact.(client.TurnEnded); ended && !seen.gone {
-			seen.now.Branch = git.Folder{Dir: stored.Dir, Env: v.env}.Branch(ctx)
-			break
+		switch fact := each.fact.(type) {
+		case client.TurnStarted:
+			v.lastPrompt = fact.Prompt
+		case client.TurnEnded:
+			turnEnded = true
 		}
+	}
+	if turnEnded && !seen.gone {
+		seen.now.Branch = git.Folder{Dir: stored.Dir, Env: v.env}.Branch(ctx)
 	}
 	return seen, nil
 }
@@ -233,10 +243,11 @@ func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
 	case v.restSince.IsZero() || v.restSince.Before(p.TurnStart):
 		v.restSince = now
 	}
+	p.Level = cmp.Or(prompt.Level, p.Level)
 	if !v.restSince.IsZero() {
 		// Some clients draw their prompt for a moment before a start-up dialog.
 		p.Ready = p.Ready || now.Sub(v.restSince) >= restMeansReady
-		if p.TurnOpen && now.Sub(v.restSince) >= restEndsTurn {
+		if p.TurnOpen && (now.Sub(v.restSince) >= restEndsTurn || v.interruptedAt.After(p.TurnStart)) {
 			p.endTurn(now)
 		}
 	}

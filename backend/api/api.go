@@ -14,6 +14,8 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/fault"
 	"belay/backend/handoff"
+	"belay/backend/mail"
+	"belay/backend/schedule"
 )
 
 // Server is the daemon's face.
@@ -25,6 +27,8 @@ type Server struct {
 
 	Agents   *agent.Service
 	Handoffs *handoff.Service
+	Mail     *mail.Service
+	Cron     *schedule.Service
 
 	api huma.API
 	mux *http.ServeMux
@@ -32,7 +36,7 @@ type Server struct {
 
 // Handler serves every route.
 func (s *Server) Handler() http.Handler {
-	huma.NewError = newProblem
+	huma.NewError, huma.DefaultArrayNullable = newProblem, false //nolint:reassign // These are how huma is configured.
 	config := huma.DefaultConfig("Belay", "1")
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	config.OpenAPIPath = wire.Prefix + "/openapi"
@@ -46,6 +50,8 @@ func (s *Server) Handler() http.Handler {
 	s.terminalRoute()
 	s.handoffRoutes()
 	s.loginRoutes()
+	s.mailRoutes()
+	s.cronRoutes()
 	s.usageRoutes()
 	s.settingRoutes()
 	s.attentionRoutes()

@@ -56,6 +56,11 @@ func (l List) Clear(ctx context.Context, tx *store.Tx, keys ...string) error {
 	return l.clear(ctx, tx, `key IN (SELECT value FROM json_each(?))`, store.JSON[[]string]{V: keys})
 }
 
+// KeepOnly takes the items of a kind off the list, but for those with some keys.
+func (l List) KeepOnly(ctx context.Context, tx *store.Tx, kind string, keys []string) error {
+	return l.clear(ctx, tx, `kind = ? AND key NOT IN (SELECT value FROM json_each(?))`, kind, store.JSON[[]string]{V: append([]string{}, keys...)})
+}
+
 // ClearLogin takes all items about a login off the list.
 func (l List) ClearLogin(ctx context.Context, tx *store.Tx, login string) error {
 	return l.clear(ctx, tx, `login = ?`, login)
@@ -66,8 +71,8 @@ func (l List) ClearAgent(ctx context.Context, tx *store.Tx, agent string) error 
 	return l.clear(ctx, tx, `agent = ?`, agent)
 }
 
-func (l List) clear(ctx context.Context, tx *store.Tx, where string, value any) error {
-	cleared, err := store.All[row](ctx, tx, `DELETE FROM attention WHERE `+where+` RETURNING *`, value)
+func (l List) clear(ctx context.Context, tx *store.Tx, where string, args ...any) error {
+	cleared, err := store.All[row](ctx, tx, `DELETE FROM attention WHERE `+where+` RETURNING *`, args...)
 	for _, item := range cleared {
 		if !item.Acknowledged {
 			l.Events.Append(ctx, tx, event.Entry{Type: "attention.cleared", Agent: item.Agent, Text: "Cleared: " + item.Title})

@@ -55,7 +55,7 @@ func readInput(path string, limit int64, read func(io.Reader) ([]byte, error)) (
 	limited := &io.LimitedReader{R: input, N: limit + 1}
 	content, err := read(limited)
 	if limited.N == 0 {
-		return nil, fmt.Errorf("the input is over the limit of %d KB", limit>>10)
+		return nil, fault.New(fault.Refused, "the input is over the limit of %d KB", limit>>10)
 	}
 	return content, err
 }

@@ -72,6 +72,10 @@ var (
 		Doc: "Past 80% of the context, move an agent with work left to a fresh conversation."})
 	ProbeUsage = define(true, Spec{Name: "usage.probe", Scope: OwnerOnly,
 		Doc: "Ask a working login's client for its windows every five minutes."})
+	RetentionDays = define[int64](30, Spec{Name: "mailbox.retention_days", Max: 3650, Scope: OwnerOnly,
+		Doc: "How long a message is kept once it is no longer held."})
+	EscalationSeconds = define[int64](60, Spec{Name: "mailbox.escalation_seconds", Max: 86400, Scope: OwnerOnly,
+		Doc: "How long a message is held, for a reason that you can remove, before you are told."})
 	Reserve = define[int64](0, Spec{Name: "logins.LOGIN.reserve", Max: 99, CanBeOff: true,
 		Doc: "The percentage of each window that automatic hand-offs leave for you."})
 	ClientProgram = define("", Spec{Name: "clients.CLIENT.bin", Scope: Trusted,

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"belay/backend/files"
 	"belay/backend/git"
@@ -34,4 +36,16 @@ func (s Source) SetTrust(dir string, trusted bool) (root string, err error) {
 		return root, os.RemoveAll(path)
 	}
 	return root, files.Replace(path, []byte(root+"\n"))
+}
+
+// TrustedRepos lists the roots of the trusted repositories.
+func (s Source) TrustedRepos() (roots []string) {
+	entries, _ := os.ReadDir(s.Home.File("trusted")) // There is no folder until the first.
+	for _, entry := range entries {
+		if root, err := os.ReadFile(s.Home.File("trusted", entry.Name())); err == nil && entry.Name()[0] != '.' {
+			roots = append(roots, strings.TrimSuffix(string(root), "\n"))
+		}
+	}
+	slices.Sort(roots)
+	return roots
 }

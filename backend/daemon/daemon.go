@@ -26,6 +26,8 @@ import (
 	"belay/backend/handoff"
 	"belay/backend/home"
 	"belay/backend/login"
+	"belay/backend/mail"
+	"belay/backend/schedule"
 	"belay/backend/shell"
 	"belay/backend/store"
 	"belay/backend/usage"
@@ -98,13 +100,16 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 		Home: source.Home, Belay: belay, DB: db, Events: events, Attention: list,
 		Logins: logins, Usage: usage.New(logins, list), Files: watcher, Shell: &shell.Login{},
 	}
-	handoffs := handoff.New(agents)
+	mailbox := mail.New(agents, spawn)
+	handoffs, cron := handoff.New(agents, mailbox), schedule.New(agents, mailbox, spawn)
 	if err := agents.Resume(ctx, spawn); err != nil {
 		return nil, err
 	}
 	spawn(agents.Usage.Serve)
+	spawn(mailbox.Serve)
 	spawn(handoffs.Serve)
-	return &api.Server{Board: frontend.Files(), Agents: agents, Handoffs: handoffs}, nil
+	spawn(cron.Serve)
+	return &api.Server{Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Mail: mailbox, Cron: cron}, nil
 }
 
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {

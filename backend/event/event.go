@@ -5,8 +5,10 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/loop"
 	"belay/backend/store"
 )
 
@@ -62,12 +64,31 @@ func (l *Log) Recent(ctx context.Context, agent string, from int64, limit int) (
 	return events, err
 }
 
+// Grown is closed when the next event has been committed.
+func (l *Log) Grown() <-chan struct{} {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.grown
+}
+
+// Follower marks the end of the log. The function that it returns gives a service each later event, until ctx ends.
+func (l *Log) Follower(ctx context.Context) func(each func(wire.Event)) {
+	after, _ := l.Latest(ctx) // At worst old events are given too, and a service only takes them as hints to look.
+	return func(each func(wire.Event)) {
+		loop.New().Run(ctx, "events", func(ctx context.Context) (time.Time, error) {
+			return time.Time{}, l.Follow(ctx, after, func(e wire.Event) error {
+				after = e.ID
+				each(e)
+				return nil
+			})
+		})
+	}
+}
+
 // Follow calls each for every event after an id, until ctx ends or each fails.
 func (l *Log) Follow(ctx context.Context, after int64, each func(wire.Event) error) error {
 	for {
-		l.mu.Lock()
-		grown := l.grown
-		l.mu.Unlock()
+		grown := l.Grown()
 		events, err := l.read(ctx, `id > ? ORDER BY id LIMIT 500`, after)
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package git
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Root is the top of the checkout that dir is in, or dir itself. It starts no process, so any command may ask.
@@ -15,4 +16,21 @@ func Root(dir string) string {
 			return dir
 		}
 	}
+}
+
+// Repository is the same for every folder of a repository and its worktrees: the top of the main checkout.
+func Repository(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	root := Root(dir)
+	link, _ := os.ReadFile(filepath.Join(root, ".git")) // Only a worktree or a submodule has a file there.
+	private := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+	if !filepath.IsAbs(private) {
+		private = filepath.Join(root, private)
+	}
+	if main, _, isWorktree := strings.Cut(filepath.ToSlash(private), "/.git/worktrees/"); isWorktree {
+		return filepath.FromSlash(main)
+	}
+	return root
 }

@@ -88,7 +88,8 @@ func (s *Service) Ask(ctx context.Context, name string, asked wire.HandoffReques
 	}
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	if a, err = s.agents.GetLive(ctx, name); err != nil {
+	defer s.agents.Reserve(a)()
+	if a, err = s.agents.Refresh(ctx, a); err != nil {
 		return wire.Handoff{}, err
 	}
 	chosen, found := choice.Chosen()
@@ -99,6 +100,8 @@ func (s *Service) Ask(ctx context.Context, name string, asked wire.HandoffReques
 	switch {
 	case err != nil:
 		return wire.Handoff{}, err
+	case !a.Live():
+		return wire.Handoff{}, fault.New(fault.Failed, "%s has ended meanwhile", a.Name)
 	case last.open() && last.Step != pending || a.Leg != seenLeg:
 		return wire.Handoff{}, fault.New(fault.Refused, "%s is already being handed off to %s", a.Name, last.To)
 	case !found && named.Login != "":
@@ -117,10 +120,14 @@ func (s *Service) Ask(ctx context.Context, name string, asked wire.HandoffReques
 	} else if err == nil {
 		err = s.write(ctx, func(tx *store.Tx) error {
 			s.move(ctx, tx, &h, pending, "Hands off to "+h.toTitle()+" at a clean boundary")
-			return nil
+			return s.agents.SetPhase(ctx, tx, a.Name, "", "", pendingOutlook(h, awaited))
 		})
 	}
 	return h.wire(), err
+}
+
+func pendingOutlook(h handoff, awaited string) agent.Outlook {
+	return agent.Outlook{Text: "hands off to " + h.toTitle() + ", waiting for " + awaited, HoldsMail: true}
 }
 
 // beginAsked begins a pending hand-off at a clean boundary, if its login can still take over.
@@ -134,7 +141,7 @@ func (s *Service) beginAsked(ctx context.Context, a agent.Agent, h handoff) (nex
 		if asked := a.Progress.NotesAskedAt; time.Since(asked) < notesPatience {
 			next = asked.Add(notesPatience + time.Second)
 		}
-		return next, errors.Join(err, s.settle(ctx, a, h, agent.Outlook{Text: "hands off to " + h.toTitle() + ", waiting for " + awaited}))
+		return next, errors.Join(err, s.settle(ctx, a, h, pendingOutlook(h, awaited)))
 	}
 	var t terms
 	if h.Request.V.Named {
@@ -150,6 +157,7 @@ func (s *Service) beginAsked(ctx context.Context, a agent.Agent, h handoff) (nex
 		return next, s.withdraw(ctx, h, reasons(choice))
 	}
 	turns := a.Progress.Turns
+	defer s.agents.Reserve(a)()
 	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() || a.Progress.Turns != turns {
 		return time.Now(), err
 	} else if a.Progress.Wall != nil {

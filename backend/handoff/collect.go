@@ -8,11 +8,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"belay/backend/agent"
 	"belay/backend/client"
 	"belay/backend/files"
+	"belay/backend/frame"
 	"belay/backend/git"
 	"belay/backend/handoff/bundle"
 	"belay/backend/login"
@@ -36,12 +38,19 @@ func (s *Service) digest(ctx context.Context, a agent.Agent, place login.Place) 
 
 // collect adds the current leg's conversation to what that leg was handed.
 func (s *Service) collect(ctx context.Context, a agent.Agent, place login.Place, why request) (bundle.Contents, error) {
-	stored, wasHanded, err := store.One[store.JSON[bundle.Contents]](ctx, s.agents.DB, `SELECT contents FROM handoffs
-		WHERE agent = ? AND from_leg < ? AND bundle != '' ORDER BY from_leg DESC`, a.Name, a.Leg)
-	contents, p := stored.V, a.Progress
+	type handed struct {
+		Contents store.JSON[bundle.Contents]
+		At       store.Time
+	}
+	last, wasHanded, err := store.One[handed](ctx, s.agents.DB, `
+		SELECT contents, at FROM handoffs WHERE agent = ?1 AND from_leg < ?2 AND bundle != ''
+		UNION ALL SELECT contents, step_at FROM resets WHERE agent = ?1 AND plan ->> 'cleared' ORDER BY 2 DESC`, a.Name, a.Leg)
+	contents, p := last.Contents.V, a.Progress
 	var digest client.Digest
 	if err == nil && !why.AfterFailure && (p.Turns > 0 || p.Restored || !wasHanded) {
-		digest, err = s.digest(ctx, a, place)
+		if digest, err = s.digest(ctx, a, place); err == nil {
+			digest.Prompts, err = s.withMail(ctx, a, digest.Prompts, last.At.Time)
+		}
 	}
 	if len(digest.Prompts) == 0 && contents.Task == "" && a.Task != "" {
 		digest.Prompts = []string{a.Task} // With no transcript, its start is all that is known of the task.
@@ -51,23 +60,37 @@ func (s *Service) collect(ctx context.Context, a agent.Agent, place login.Place,
 	return contents, err
 }
 
-func withMoment(ctx context.Context, contents bundle.Contents, a agent.Agent, place login.Place, last screen.Snapshot) bundle.Contents {
+// withMail gives the owner's messages as their own words, also those that went by hook, and leaves out Belay's.
+func (s *Service) withMail(ctx context.Context, a agent.Agent, prompts []string, since time.Time) ([]string, error) {
+	told, err := s.mail.ToldByHook(ctx, a, since)
+	prompts = slices.DeleteFunc(slices.Concat(prompts, told), frame.FromBelay)
+	for i, prompt := range prompts {
+		prompts[i] = frame.OwnWords(prompt)
+	}
+	return prompts, err
+}
+
+func gitState(ctx context.Context, place login.Place) (state bundle.Git) {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
 	folder := git.Folder{Dir: place.Dir, Env: place.Env}
-	var state bundle.Git
-	var err error
-	if state.Status, err = folder.Run(ctx, "status", "--short", "--branch", "--untracked-files=all"); err != nil {
-		state.Status = err.Error()
-	} else { // With no commit yet, these two fail and stay empty.
-		state.DiffStat, _ = folder.Run(ctx, "diff", "--stat", "--no-ext-diff", "HEAD", "--")
-		state.Log, _ = folder.Run(ctx, "log", "-8", "--format=%h %s", "--no-show-signature")
+	status, err := folder.Run(ctx, "status", "--short", "--branch", "--untracked-files=all")
+	if err != nil {
+		return bundle.Git{Status: err.Error()}
 	}
+	// With no commit yet, these two fail and stay empty.
+	state.DiffStat, _ = folder.Run(ctx, "diff", "--stat", "--no-ext-diff", "HEAD", "--")
+	state.Log, _ = folder.Run(ctx, "log", "-8", "--format=%h %s", "--no-show-signature")
+	state.Status = status
+	return state
+}
+
+func withMoment(ctx context.Context, contents bundle.Contents, a agent.Agent, place login.Place, last screen.Snapshot) bundle.Contents {
 	draft := ""
 	if reader, reads := a.Login.Client().(client.Terminal); reads && a.Progress.Ready {
 		draft = reader.ReadScreen(last).Draft
 	}
-	return contents.WithMoment(state, draft, scrubber(place))
+	return contents.WithMoment(gitState(ctx, place), draft, scrubber(place))
 }
 
 const bundleFolder = ".belay/handoff"
@@ -77,15 +100,21 @@ func bundlePath(name string) string { return path.Join(bundleFolder, name+".md")
 // saveBundle puts the bundle in the agent's folder, where a client may read without asking. A folder that cannot
 // be written, or whose .belay leads elsewhere, gets none, and the state folder has it instead.
 func (s *Service) saveBundle(a agent.Agent, text string) (string, error) {
-	if root, err := os.OpenRoot(a.Dir); err == nil {
-		defer root.Close()
-		if root.MkdirAll(bundleFolder, 0o750) == nil && // A .gitignore that ignores itself leaves git nothing to see.
-			cmp.Or(replaceIn(root, bundleFolder+"/.gitignore", "*\n"), replaceIn(root, bundlePath(a.Name), text)) == nil {
-			return bundlePath(a.Name), nil
-		}
+	if writeInFolder(a.Dir, bundlePath(a.Name), text) == nil {
+		return bundlePath(a.Name), nil
 	}
 	elsewhere := filepath.Join(s.agents.Home.Agent(a.ID), "bundle.md")
 	return elsewhere, files.Replace(elsewhere, []byte(text))
+}
+
+// writeInFolder saves a file under bundleFolder, where a .gitignore that ignores itself leaves git nothing to see.
+func writeInFolder(dir, name, text string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return cmp.Or(root.MkdirAll(bundleFolder, 0o750), replaceIn(root, bundleFolder+"/.gitignore", "*\n"), replaceIn(root, name, text))
 }
 
 // replaceIn never writes through a link that a repository has put at the name.
@@ -99,6 +128,8 @@ func replaceIn(root *os.Root, name, text string) error {
 func removeBundle(dir, name string) {
 	if root, err := os.OpenRoot(dir); err == nil {
 		defer root.Close()
-		_ = root.Remove(bundlePath(name)) // Most agents have none.
+		for _, file := range []string{bundlePath(name), stateFile(name), briefingFile(name)} {
+			_ = root.Remove(file) // Most agents have none.
+		}
 	}
 }

@@ -82,14 +82,15 @@ func (s *Service) watchRunning(ctx context.Context, a agent.Agent, last handoff)
 		}
 		return next, s.settle(ctx, a, last, outlook)
 	}
-	if outlook.Text, next, err = s.pursue(ctx, a, place, in); err != nil || outlook.Text == "" {
+	if outlook, next, err = s.pursue(ctx, a, place, in); err != nil || outlook.Text == "" {
 		return next, err
 	}
+	outlook.BackTo = back.Login
 	return next, s.settle(ctx, a, last, outlook)
 }
 
 // pursue begins the hand-off if it can, and otherwise says what it waits for.
-func (s *Service) pursue(ctx context.Context, a agent.Agent, place login.Place, in intent) (outlook string, next time.Time, err error) {
+func (s *Service) pursue(ctx context.Context, a agent.Agent, place login.Place, in intent) (outlook agent.Outlook, next time.Time, err error) {
 	to := chooser.Verdict{Option: chooser.Option{Login: a.Login}}
 	pick := func() (why string, err error) {
 		if in.Fresh {
@@ -103,7 +104,7 @@ func (s *Service) pursue(ctx context.Context, a agent.Agent, place login.Place, 
 		}
 		return "", err
 	}
-	if outlook, err = pick(); outlook != "" || err != nil {
+	if outlook.Text, err = pick(); outlook.Text != "" || err != nil {
 		return outlook, next, err
 	}
 	awaited, err := s.awaited(ctx, a, place, to.Login, in.Fresh)
@@ -114,18 +115,20 @@ func (s *Service) pursue(ctx context.Context, a agent.Agent, place login.Place, 
 		awaited, err = s.awaitedQueue(ctx)
 	}
 	if err != nil || awaited != "" {
-		return fmt.Sprintf("%s: hands off to %s, waiting for %s", in.short, to.Title(), awaited), time.Now().Add(lookAgain), err
+		text := fmt.Sprintf("%s: hands off to %s, waiting for %s", in.short, to.Title(), awaited)
+		return agent.Outlook{Text: text, HoldsMail: true}, time.Now().Add(lookAgain), err
 	}
 	in.terms.maxAge = login.Fresh
-	if outlook, err = pick(); outlook != "" || err != nil {
+	if outlook.Text, err = pick(); outlook.Text != "" || err != nil {
 		return outlook, next, err
 	}
 	turns := a.Progress.Turns
+	defer s.agents.Reserve(a)()
 	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() || a.Progress.Turns != turns {
-		return "", time.Now(), err
+		return outlook, time.Now(), err
 	}
 	h := newHandoff(a, to.Option, in.request)
-	return "", next, s.begin(ctx, a, place, &h)
+	return outlook, next, s.begin(ctx, a, place, &h)
 }
 
 // awaited names what keeps an agent from a clean boundary, and meanwhile asks for its notes if they will be needed.
@@ -185,10 +188,8 @@ type todoCount struct {
 }
 
 func (s *Service) hasWorkLeft(ctx context.Context, a agent.Agent, place login.Place) (bool, error) {
-	if s.MailWaiting != nil {
-		if waiting, err := s.MailWaiting(ctx, a.Name); waiting || err != nil {
-			return waiting, err
-		}
+	if waiting, err := s.mail.Waiting(ctx, a.Name); waiting || err != nil {
+		return waiting, err
 	}
 	p, count := a.Progress, s.todos[a.Name]
 	if changed := count.transcript != p.Transcript || count.offset != p.Offset; changed && (!p.TurnOpen || time.Now().After(count.stale)) {

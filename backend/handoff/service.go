@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -13,15 +12,14 @@ import (
 	"belay/backend/agent"
 	"belay/backend/api/wire"
 	"belay/backend/loop"
+	"belay/backend/mail"
 	"belay/backend/store"
 )
 
 // Service makes the hand-offs.
 type Service struct {
-	// MailWaiting reports whether messages wait for an agent, which counts as work left.
-	MailWaiting func(ctx context.Context, name string) (bool, error)
-
 	agents *agent.Service
+	mail   *mail.Service
 	loop   loop.Loop
 
 	// turn is held while an agent is moved, so that agents move one at a time.
@@ -32,8 +30,8 @@ type Service struct {
 }
 
 // New makes the service. Hand-offs advance only while Serve runs.
-func New(agents *agent.Service) *Service {
-	return &Service{agents: agents, loop: loop.New(), todos: map[string]todoCount{}}
+func New(agents *agent.Service, mailbox *mail.Service) *Service {
+	return &Service{agents: agents, mail: mailbox, loop: loop.New(), todos: map[string]todoCount{}}
 }
 
 // Reconsider looks again for a successor of each agent that is waiting, since a login may have become usable.
@@ -44,21 +42,10 @@ func (s *Service) Reconsider() {
 
 // Serve acts on walls and advances hand-offs, until ctx ends.
 func (s *Service) Serve(ctx context.Context) {
-	after, err := s.agents.Events.Latest(ctx)
-	if err != nil {
-		slog.ErrorContext(ctx, "read the event log", "error", err)
-	}
+	follow := s.agents.Events.Follower(ctx)
 	var follower sync.WaitGroup
 	defer follower.Wait()
-	follower.Go(func() {
-		loop.New().Run(ctx, "hand-off events", func(ctx context.Context) (time.Time, error) {
-			return time.Time{}, s.agents.Events.Follow(ctx, after, func(e wire.Event) error {
-				after = e.ID
-				s.notice(e)
-				return nil
-			})
-		})
-	})
+	follower.Go(func() { follow(s.notice) })
 	s.loop.Run(ctx, "hand-off", s.step)
 }
 
@@ -69,13 +56,15 @@ func (s *Service) notice(e wire.Event) {
 	case e.Type == "agent.removed":
 		dir, _ := e.Data["dir"].(string)
 		removeBundle(dir, wire.Or(e.Agent, ""))
-	case topic == "agent" || topic == "leg" || topic == "handoff" || topic == "usage" || topic == "mail":
+	case slices.Contains([]string{"agent", "leg", "handoff", "reset", "usage", "mail"}, topic):
 		s.loop.Poke()
 	}
 }
 
 func (s *Service) step(ctx context.Context) (next time.Time, err error) {
-	agents, err := s.agents.Live(ctx)
+	next, err = s.advanceResets(ctx)
+	agents, failure := s.agents.Live(ctx)
+	err = errors.Join(err, failure)
 	for _, a := range agents {
 		if a.Login != "" {
 			due, failure := s.reconcile(ctx, a.Name)
@@ -117,6 +106,9 @@ func (s *Service) reconcile(ctx context.Context, name string) (next time.Time, e
 	}
 	if _, stopped := stopOf(a, h); stopped {
 		return s.watchStopped(ctx, a, h)
+	}
+	if resets, err := openResets(ctx, s.agents.DB, name); len(resets) > 0 || err != nil {
+		return next, err
 	}
 	return s.watchRunning(ctx, a, h)
 }

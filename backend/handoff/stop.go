@@ -16,6 +16,7 @@ import (
 	"belay/backend/login"
 	"belay/backend/plain"
 	"belay/backend/store"
+	"belay/backend/terminal"
 )
 
 func wallKey(name string) string { return "wall:" + name }
@@ -86,6 +87,7 @@ func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff
 		if err != nil {
 			return retry, err
 		}
+		defer s.agents.Reserve(a)()
 		// The checks took a while, in which the person, or the client by itself, may have carried on.
 		if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
 			return retry, err
@@ -143,9 +145,16 @@ func (s *Service) wait(ctx context.Context, a agent.Agent, why request, choice c
 	})
 }
 
-// showWait puts a countdown on the agent's terminal, or takes it off when text is "".
+// exitWhileWaiting is the exit code of an agent that is quit while it waits.
+const exitWhileWaiting = 3
+
+// showWait puts a countdown on the agent's terminal, or takes it off when text is "". Ctrl+C quits the wait, unless
+// there is a draft that it might be meant for.
 func (s *Service) showWait(ctx context.Context, a agent.Agent, text string, until time.Time) {
-	if text != "" && a.Phase != agent.Waiting && !until.IsZero() {
-		_ = s.agents.Holder(a).Say(ctx, "Belay: "+text) // The board and the tray say so too.
+	var notice terminal.Notice
+	if text != "" {
+		prompt, _ := s.agents.Prompt(ctx, a)
+		notice = terminal.Notice{Text: "Belay: " + text, Until: until, ExitCode: exitWhileWaiting, Quit: prompt.Draft == ""}
 	}
+	_ = s.agents.Holder(a).SetNotice(ctx, notice) // The board and the tray say so too.
 }

@@ -27,6 +27,12 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	return open(ctx, path, builtInMigrations())
 }
 
+// OpenReadOnly is for a command that must answer with the daemon down. It migrates nothing.
+func OpenReadOnly(path string) *DB {
+	readers := connect(path, "mode=ro")
+	return &DB{Querier: readers, readers: readers, writer: readers}
+}
+
 func connect(path, options string) *sqlx.DB {
 	name := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
 	// MustOpen only checks that the driver exists.

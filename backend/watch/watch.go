@@ -10,7 +10,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// Files tells of changes to single files.
+// Files tells of changes to files.
 type Files struct {
 	watcher *fsnotify.Watcher
 
@@ -35,7 +35,7 @@ func Start(ctx context.Context) (*Files, error) {
 				if change.Has(fsnotify.Remove | fsnotify.Rename) {
 					_ = watcher.Add(change.Name) // A file that was replaced is a new one to the system.
 				}
-				f.tell(func(path string) bool { return path == change.Name })
+				f.tell(func(path string) bool { return path == change.Name || path == filepath.Dir(change.Name) })
 			case err := <-watcher.Errors:
 				slog.WarnContext(ctx, "changes to files may have been missed", "error", err)
 				f.tell(func(string) bool { return true })
@@ -57,7 +57,7 @@ func (f *Files) tell(concerns func(path string) bool) {
 	}
 }
 
-// Add calls changed, which must not block, whenever an existing file changes, until stop is called.
+// Add calls changed, which must not block, whenever an existing file, or one in an existing folder, changes, until stop is called.
 func (f *Files) Add(path string, changed func()) (stop func(), err error) {
 	path = filepath.Clean(path)
 	f.mu.Lock()

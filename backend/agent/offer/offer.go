@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -21,12 +22,8 @@ import (
 	"belay/backend/files"
 )
 
-const (
-	waiting = ".offer"
-	taken   = ".taken"
-	// receiptField is added to the hook's payload, so that the journal tells of the hook and the taking as one.
-	receiptField = "belay_offer"
-)
+// receiptField is added to the hook's payload, so that the journal tells of the hook and the taking as one.
+const receiptField = "belay_offer"
 
 // Folder holds one leg's offers.
 type Folder string
@@ -38,31 +35,45 @@ type Offer struct {
 	Text    string          `json:"text"`
 }
 
-func (f Folder) file(id, state string) string { return filepath.Join(string(f), id+state) }
+func (f Folder) file(id string, state State) string {
+	return filepath.Join(string(f), id+string(state))
+}
 
-func (f Folder) has(id, state string) bool {
-	_, err := os.Stat(f.file(id, state))
-	return err == nil
+// State is what has become of an offer.
+type State string
+
+// The states, each but the first the ending of its file's name.
+const (
+	Absent  State = ""
+	Waiting State = ".offer"
+	Taken   State = ".taken"
+)
+
+// State also says since when. An offer only moves from waiting to taken, so looking in that order misses none.
+func (f Folder) State(id string) (State, time.Time) {
+	for _, state := range []State{Waiting, Taken} {
+		if info, err := os.Stat(f.file(id, state)); err == nil {
+			return state, info.ModTime()
+		}
+	}
+	return Absent, time.Time{}
 }
 
 // Make offers something once: an id that is waiting or was taken is left as it is.
 func (f Folder) Make(id string, offer Offer) error {
-	if f.has(id, waiting) || f.Taken(id) {
+	if state, _ := f.State(id); state != Absent {
 		return nil
 	}
 	encoded, err := json.Marshal(offer)
 	if err != nil {
 		return err
 	}
-	return files.Replace(f.file(id, waiting), encoded)
+	return files.Replace(f.file(id, Waiting), encoded)
 }
 
-// Taken reports whether a hook has had the offer.
-func (f Folder) Taken(id string) bool { return f.has(id, taken) }
-
-// Withdraw makes sure that an offer is no longer waiting. Ask Taken afterwards whether that was in time.
+// Withdraw makes sure that an offer is no longer waiting. Ask State afterwards whether that was in time.
 func (f Folder) Withdraw(id string) error {
-	if err := os.Remove(f.file(id, waiting)); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(f.file(id, Waiting)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
@@ -72,12 +83,12 @@ func (f Folder) Withdraw(id string) error {
 func (f Folder) Take(payload []byte) (answer, report []byte) {
 	entries, _ := os.ReadDir(string(f)) // Most legs never get an offer.
 	for _, entry := range entries {
-		id, isWaiting := strings.CutSuffix(entry.Name(), waiting)
+		id, isWaiting := strings.CutSuffix(entry.Name(), string(Waiting))
 		if !isWaiting {
 			continue
 		}
 		var offer Offer
-		if encoded, err := os.ReadFile(f.file(id, waiting)); err != nil || json.Unmarshal(encoded, &offer) != nil {
+		if encoded, err := os.ReadFile(f.file(id, Waiting)); err != nil || json.Unmarshal(encoded, &offer) != nil {
 			continue
 		}
 		named, _ := clients.Named(offer.Client)
@@ -87,8 +98,8 @@ func (f Folder) Take(payload []byte) (answer, report []byte) {
 		}
 		moment := answerer.HookMoment(payload)
 		report, err := sjson.SetBytes(payload, receiptField, Receipt{ID: id, Moment: moment})
-		if err == nil && slices.Contains(offer.Moments, moment) && os.Rename(f.file(id, waiting), f.file(id, taken)) == nil {
-			_ = os.Truncate(f.file(id, taken), 0) // Only the fact is kept, not the text.
+		if err == nil && slices.Contains(offer.Moments, moment) && os.Rename(f.file(id, Waiting), f.file(id, Taken)) == nil {
+			_ = os.Truncate(f.file(id, Taken), 0) // Only the fact is kept, not the text.
 			return answerer.HookAnswer(payload, offer.Text), report
 		}
 	}

@@ -5,6 +5,7 @@ import "time"
 // Agent is one row of `belay ls`.
 type Agent struct {
 	Name           string     `json:"name"`
+	Parent         *string    `json:"parent" doc:"The agent that started it."`
 	Client         *string    `json:"client" doc:"Null for a program started by belay run."`
 	Login          *string    `json:"login"`
 	State          string     `json:"state" enum:"starting,working,idle,needs-input,handing-off,waiting,ended,lost"`

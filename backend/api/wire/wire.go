@@ -34,7 +34,7 @@ type Link struct {
 // Attention is something that waits on a person.
 type Attention struct {
 	ID     int64      `json:"id" doc:"Rises with each new item; a repeat keeps its id."`
-	Kind   string     `json:"kind" doc:"handoff, handoff-failed, wall, hand-back, usage, needs-input, error or lost. More may be added."`
+	Kind   string     `json:"kind" doc:"handoff, handoff-failed, wall, hand-back, usage, held, message, reset, cron, needs-input, error or lost. More may be added."`
 	Agent  *string    `json:"agent"`
 	Title  string     `json:"title"`
 	Detail string     `json:"detail"`
@@ -47,7 +47,7 @@ type Attention struct {
 type Event struct {
 	ID    int64          `json:"id"`
 	At    time.Time      `json:"at"`
-	Type  string         `json:"type" doc:"Topic and verb. The topic says what changed: agent, leg, handoff, usage or attention."`
+	Type  string         `json:"type" doc:"Topic and verb. The topic says what changed: agent, leg, handoff, reset, login, usage, mail, cron, setting or attention."`
 	Agent *string        `json:"agent"`
 	Actor string         `json:"actor" doc:"owner, belay, or agent:NAME."`
 	Text  string         `json:"text" doc:"The event in a sentence."`

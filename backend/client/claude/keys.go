@@ -1,0 +1,11 @@
+package claude
+
+import "belay/backend/client"
+
+// Keys implements client.Typist.
+func (Client) Keys() client.Keys {
+	return client.Keys{
+		Interrupt: client.Escape, Clear: client.CtrlC, Fresh: "/clear",
+		PasteLabel: `\[Pasted text #\d+(?: \+\d+ lines)?\]`,
+	}
+}

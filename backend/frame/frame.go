@@ -1,0 +1,54 @@
+// Package frame puts a message between lines that say who sent it, in a way that its text cannot forge.
+package frame
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"belay/backend/plain"
+)
+
+// The brackets, spaces and invisible characters with which a text could pass for a frame's line.
+var lookalike = sync.OnceValue(func() *regexp.Regexp {
+	const gap = `[\s\p{Z}\p{Cf}]*`
+	return regexp.MustCompile(`(?i)[\[［](` + gap + `(?:end` + gap + `of` + gap + `)?` + strings.Join(strings.Split("belaymessage", ""), gap) + `)`)
+})
+
+var ownersFrame = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\A\s*\[Belay message \d+ from the owner to [^\]\n]+\]\s(.*)\s\[End of Belay message \d+\]\s*\z`)
+})
+
+// Wrap frames a body. The sender is an actor: "owner", "agent:NAME", "cron:NAME" or "belay". Since the frame comes
+// first and last, the body can neither be taken for a command nor leave a completion menu open.
+func Wrap(id int64, sender, recipient, body string) string {
+	kind, name, _ := strings.Cut(sender, ":")
+	from, reply := "the owner", ""
+	switch name = strings.NewReplacer("[", "(", "]", ")").Replace(plain.Line(name, 80)); kind {
+	case "owner":
+	case "agent":
+		from, reply = "the agent "+name+", not the user,", "; reply with: belay send "+name+" TEXT"
+	case "cron":
+		from = fmt.Sprintf("the scheduled task %q, not the user,", name)
+	default:
+		from = "Belay"
+	}
+	return fmt.Sprintf("[Belay message %d from %s to %s]\n%s\n[End of Belay message %[1]d%[5]s]",
+		id, from, recipient, lookalike().ReplaceAllString(plain.Text(body), "($1"), reply)
+}
+
+// OwnWords takes the frame off a message from the owner, and leaves any other prompt as it is.
+func OwnWords(prompt string) string {
+	if parts := ownersFrame().FindStringSubmatch(prompt); parts != nil {
+		return parts[1]
+	}
+	return prompt
+}
+
+// FromBelay reports whether a prompt is one of Belay's own messages.
+func FromBelay(prompt string) bool {
+	var id int
+	_, err := fmt.Sscanf(strings.TrimSpace(prompt), "[Belay message %d from Belay to", &id)
+	return err == nil
+}

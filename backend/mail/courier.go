@@ -1,0 +1,195 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"belay/backend/agent"
+	"belay/backend/client"
+	"belay/backend/config"
+	"belay/backend/event"
+	"belay/backend/fault"
+	"belay/backend/loop"
+	"belay/backend/store"
+	"belay/backend/terminal"
+)
+
+// courier delivers one agent's messages, one at a time, and retires when none is left.
+type courier struct {
+	*Service
+	name string
+	loop loop.Loop
+	// woken, under the service's lock, keeps it from retiring just as a message arrives.
+	woken bool
+
+	watching string // the id of the agent whose screen wakes it
+}
+
+func (c *courier) serve(ctx context.Context) {
+	ctx, retire := context.WithCancel(ctx)
+	defer retire()
+	c.loop.Run(ctx, "mail for "+c.name, func(ctx context.Context) (time.Time, error) {
+		c.mu.Lock()
+		c.woken = false
+		c.mu.Unlock()
+		next, idle, err := c.step(ctx)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if idle && err == nil && !c.woken {
+			delete(c.couriers, strings.ToLower(c.name))
+			retire()
+		}
+		return next, err
+	})
+}
+
+// step works on the first message in line: one that is under way, or else the most urgent and then the oldest.
+func (c *courier) step(ctx context.Context) (next time.Time, idle bool, err error) {
+	const held = `FROM messages WHERE recipient = ?1 AND resolved_at IS NULL AND status = 'held'`
+	now := store.Now()
+	due, _, err := store.One[store.Time](ctx, c.agents.DB, `SELECT min(not_before) `+held+` AND not_before > ?2`, c.name, now)
+	if err != nil {
+		return next, false, err
+	}
+	m, found, err := store.One[Message](ctx, c.agents.DB, `SELECT * `+held+` AND not_before <= ?2
+		ORDER BY attempt ->> 'way' IS NULL, urgent DESC, id LIMIT 1`, c.name, now)
+	if !found {
+		return due.Time, due.IsZero(), err
+	}
+	why, err := c.advance(ctx, m)
+	if errors.Is(err, terminal.ErrGone) { // Its supervisor is about to say so.
+		why, err = hold{reason: "no-live-pty", detail: "the agent's terminal has gone", until: time.Now().Add(time.Second)}, nil
+	}
+	if err != nil {
+		return next, false, err
+	} else if why.reason == "" {
+		return cmp.Or(why.until, time.Now()), false, nil
+	}
+	next, err = c.holdAll(ctx, why, now)
+	return loop.Earliest(due.Time, why.until, next), false, err
+}
+
+// advance takes a message as far as it can go now. It returns no hold if the message has moved on.
+func (c *courier) advance(ctx context.Context, m Message) (hold, error) {
+	a, err := c.agents.Get(ctx, c.name)
+	if fault.KindOf(err) == fault.NotFound {
+		if m.Attempt.V.Way != "" {
+			return hold{}, c.settle(ctx, m, Unconfirmed, "its agent was removed meanwhile")
+		}
+		return hold{reason: "no-live-pty", detail: "its agent was removed", removable: true}, nil
+	} else if err != nil {
+		return hold{}, err
+	}
+	defer c.agents.Reserve(a)()
+	if a, err = c.agents.Refresh(ctx, a); err != nil {
+		return hold{}, err
+	}
+	c.watch(ctx, a)
+	if m.Attempt.V.Way == byKeyboard {
+		return c.resume(ctx, a, m)
+	}
+	why, err := c.judge(ctx, a, m)
+	switch {
+	case err != nil:
+		return why, err
+	case m.Attempt.V.Way == byHook:
+		return c.followOffer(ctx, a, m, why)
+	case m.Manner.V.Interrupt && (why.reason == "" || a.Progress.TurnOpen && holdOfAgent(a, false, true).reason == ""):
+		return hold{}, c.interruptFor(ctx, a, m)
+	case why.inTurn && canGoByHook(a, m):
+		return why, c.offer(ctx, a, m)
+	case why.reason != "":
+		return why, nil
+	}
+	return c.typeIn(ctx, a, m)
+}
+
+// judge is the gate with the keyboard left free, so that a person who is typing is not held up by a look.
+func (c *courier) judge(ctx context.Context, a agent.Agent, m Message) (hold, error) {
+	quota, err := c.agents.Usage.Of(ctx, a.Login, time.Now())
+	if why := holdOfAgent(a, len(quota.Walls) > 0, m.Sender == event.Belay); err != nil || why.reason != "" {
+		return why, err
+	}
+	reader, _ := a.Login.Client().(client.Typist)
+	for patience := time.Now().Add(2 * echoTime); ; time.Sleep(echoTime / 10) {
+		sight, err := c.agents.Holder(a).Look(ctx)
+		prompt := reader.ReadScreen(sight.Screen)
+		why := holdOfScreen(a.Progress, prompt, sight, time.Now())
+		// A sender is not told of a hold that is only a half-drawn frame, or the last key's echo.
+		if passing := !why.until.IsZero() || sight.Screen.Modes.Drawing; err != nil || !passing || m.Reason != "" || time.Now().After(patience) {
+			return why, err
+		}
+	}
+}
+
+func (c *courier) watch(ctx context.Context, a agent.Agent) {
+	if _, known := a.Login.Client().(client.Typist); known && a.Live() && c.watching != a.ID {
+		c.watching = a.ID
+		go func() { _ = c.agents.Holder(a).Watch(ctx, c.loop.Poke) }() // It ends with the holder or the courier.
+	}
+}
+
+// holdAll gives every message that was due the reason of the first, and returns when the next would call the owner.
+func (c *courier) holdAll(ctx context.Context, why hold, due store.Time) (next time.Time, err error) {
+	const held = ` WHERE recipient = ?1 AND resolved_at IS NULL AND status = 'held' AND not_before <= ?2`
+	patience := time.Duration(config.EscalationSeconds.In(c.settings())) * time.Second
+	err = c.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		changed := tx.Exec(ctx, `UPDATE messages SET reason = ?3, detail = ?4, stuck_since = iif(?5, coalesce(stuck_since, ?6), NULL)`+held+
+			` AND (reason, detail, stuck_since IS NOT NULL) != (?3, ?4, ?5)`, c.name, due, why.reason, why.detail, why.removable, store.Now())
+		overdue := tx.Exec(ctx, `UPDATE messages SET escalated = NOT escalated`+held+` AND escalated != coalesce(stuck_since <= ?3, FALSE)`,
+			c.name, due, store.At(time.Now().Add(-patience)))
+		first, _, err := store.One[store.Time](ctx, tx, `SELECT min(stuck_since) FROM messages`+held+` AND NOT escalated`, c.name, due)
+		if !first.IsZero() {
+			next = first.Add(patience)
+		}
+		if err != nil || !changed && !overdue && !why.removable {
+			return err
+		} else if changed || overdue {
+			c.agents.Events.Append(ctx, tx, event.Entry{
+				Type: "mail.held", Agent: c.name, Text: "Its mail is held because " + why.detail, Data: event.Data{"reason": why.reason},
+			})
+		}
+		return c.callOwnerForHeld(ctx, tx, c.name)
+	})
+	return next, err
+}
+
+// open stores a new attempt, and reports false if the message has been recalled meanwhile.
+func (c *courier) open(ctx context.Context, a agent.Agent, m *Message, by way) (opened bool, err error) {
+	m.Attempt.V = attempt{Number: m.Attempt.V.Number + 1, Way: by, Holder: a.ID, Leg: a.Leg, At: time.Now()}
+	err = c.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		opened = tx.Exec(ctx, `UPDATE messages SET attempt = ? WHERE id = ? AND status = ?`, m.Attempt, m.ID, Held)
+		return nil
+	})
+	return opened, err
+}
+
+// abandon closes an attempt that is known to have put nothing in.
+func (c *courier) abandon(ctx context.Context, m Message) error {
+	m.Attempt.V.Way = ""
+	return c.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		tx.Exec(ctx, `UPDATE messages SET attempt = ?, manner = ? WHERE id = ?`, m.Attempt, m.Manner, m.ID)
+		return nil
+	})
+}
+
+func (c *courier) settle(ctx context.Context, m Message, status Status, detail string) error {
+	return c.agents.DB.Write(ctx, func(tx *store.Tx) error { return c.resolve(ctx, tx, &m, status, detail) })
+}
+
+// progressOf is what is known of the leg in which an attempt was made.
+func (c *courier) progressOf(ctx context.Context, a agent.Agent, m Message) (agent.Progress, error) {
+	if a.Leg == m.Attempt.V.Leg {
+		return a.Progress, nil
+	}
+	legs, err := agent.Legs(ctx, c.agents.DB, a.Name)
+	for _, leg := range legs {
+		if leg.Number == m.Attempt.V.Leg {
+			return leg.Progress, nil
+		}
+	}
+	return agent.Progress{}, err
+}

@@ -1,0 +1,150 @@
+package mail
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"belay/backend/agent"
+	"belay/backend/agent/offer"
+	"belay/backend/api/wire"
+	"belay/backend/attention"
+	"belay/backend/event"
+	"belay/backend/fault"
+	"belay/backend/store"
+)
+
+// visible reports whether the actor of ctx may see a message: the owner all, and an agent its own.
+func visible(ctx context.Context, m Message) bool {
+	caller := event.ActingAgent(ctx)
+	return caller == "" || m.Recipient == caller || m.Sender == event.Actor(ctx)
+}
+
+// List gives the messages that are still open, oldest first, of one agent or of all. History adds the latest of the rest.
+func (s *Service) List(ctx context.Context, name string, history bool) ([]wire.Message, error) {
+	rows, err := store.All[Message](ctx, s.agents.DB, `SELECT * FROM messages WHERE resolved_at IS NULL AND (?1 = '' OR recipient = ?1)
+		UNION ALL SELECT * FROM (SELECT * FROM messages WHERE ?2 AND resolved_at IS NOT NULL AND (?1 = '' OR recipient = ?1)
+			ORDER BY resolved_at DESC LIMIT 2000) ORDER BY id`, name, history)
+	list := []wire.Message{}
+	for _, m := range rows {
+		if visible(ctx, m) {
+			list = append(list, m.Wire())
+		}
+	}
+	return list, err
+}
+
+// Show reads a message with its body.
+func (s *Service) Show(ctx context.Context, id int64) (wire.WholeMessage, error) {
+	m, err := Get(ctx, s.agents.DB, id)
+	if err == nil && !visible(ctx, m) {
+		return wire.WholeMessage{}, fault.New(fault.Refused, "an agent may read only the messages that it sent or was sent")
+	}
+	return wire.WholeMessage{Message: m.Wire(), Body: m.Body}, err
+}
+
+// Recall stops a message from being delivered, and reports false if it is too late for that.
+func (s *Service) Recall(ctx context.Context, tx *store.Tx, m Message, status Status) (bool, error) {
+	if m.Status != Held && m.Status != Unconfirmed || m.Status == Held && m.Attempt.V.Way == byKeyboard {
+		return false, nil
+	}
+	if m.Status == Held && m.Attempt.V.Way == byHook {
+		offers := s.offersOf(m)
+		err := offers.Withdraw(m.act("offer"))
+		if state, _ := offers.State(m.act("offer")); err != nil || state == offer.Taken {
+			return false, err
+		}
+	}
+	return true, s.resolve(ctx, tx, &m, status, "")
+}
+
+// Dismiss makes sure that a message is never delivered. An agent may dismiss only what it sent.
+func (s *Service) Dismiss(ctx context.Context, id int64) (row wire.Message, err error) {
+	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		m, err := Get(ctx, tx, id)
+		if err != nil {
+			return err
+		} else if event.ActingAgent(ctx) != "" && m.Sender != event.Actor(ctx) {
+			return fault.New(fault.Refused, "an agent may dismiss only the messages that it sent")
+		}
+		if recalled, err := s.Recall(ctx, tx, m, Dismissed); err != nil {
+			return err
+		} else if !recalled && m.Status == Held {
+			return fault.New(fault.Failed, "message %d is being delivered at this moment", id)
+		} else if !recalled {
+			return fault.New(fault.Failed, "message %d is already %s", id, m.Status)
+		}
+		m, err = Get(ctx, tx, id)
+		row = m.Wire()
+		return err
+	})
+	return row, err
+}
+
+// Resend is the owner's word that a message did not arrive, or should after all.
+func (s *Service) Resend(ctx context.Context, id int64) (row wire.Message, err error) {
+	var m Message
+	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		if m, err = Get(ctx, tx, id); err != nil {
+			return err
+		} else if m.Status == Held || m.Status == Delivered {
+			return fault.New(fault.Failed, "message %d is %s, so there is nothing to send again", id, m.Wire().Status)
+		}
+		m.Status, m.Attempt.V.Way, m.NotBefore = Held, "", store.Now()
+		tx.Save(ctx, `UPDATE messages SET status = :status, attempt = :attempt, not_before = :not_before, detail = '', escalated = 0,
+			resolved_at = NULL WHERE id = :id`, m)
+		s.log(ctx, tx, m, "stored", "is to be sent again")
+		return s.callOwner(ctx, tx, m)
+	})
+	if err != nil {
+		return row, err
+	}
+	return s.firstOutcome(ctx, m).Wire(), nil
+}
+
+// Waiting reports whether a message is due for an agent.
+func (s *Service) Waiting(ctx context.Context, name string) (bool, error) {
+	_, found, err := store.One[int64](ctx, s.agents.DB, `SELECT id FROM messages
+		WHERE recipient = ? AND resolved_at IS NULL AND status = ? AND not_before <= ?`, name, Held, store.Now())
+	return found, err
+}
+
+// ToldByHook lists what an agent's current leg was sent with a tool's result, which no client records as a prompt.
+func (s *Service) ToldByHook(ctx context.Context, a agent.Agent, since time.Time) ([]string, error) {
+	rows, err := store.All[Message](ctx, s.agents.DB, `SELECT * FROM messages WHERE resolved_at >= ? AND recipient = ? AND status = ?
+		AND attempt ->> 'way' = ? AND attempt ->> 'leg' = ? ORDER BY id`, store.At(since), a.Name, Delivered, byHook, a.Leg)
+	texts := make([]string, len(rows))
+	for i, m := range rows {
+		texts[i] = m.text()
+	}
+	return texts, err
+}
+
+// callOwner keeps the attention items of a message, and of its recipient's held ones, true. They hold no body.
+func (s *Service) callOwner(ctx context.Context, tx *store.Tx, m Message) error {
+	doubt := attention.Item{Key: fmt.Sprint("message:", m.ID), Kind: "message", Agent: m.Recipient}
+	if m.Status == Unconfirmed {
+		doubt.Title = fmt.Sprintf("Message %d may not have reached %s", m.ID, m.Recipient)
+		doubt.Detail = fmt.Sprintf("It is unconfirmed: %s. Look at the agent, and then run `belay inbox resend %d` or `belay inbox dismiss %[2]d`.", m.Detail, m.ID)
+		s.agents.Attention.Raise(ctx, tx, doubt)
+	} else if err := s.agents.Attention.Clear(ctx, tx, doubt.Key); err != nil {
+		return err
+	}
+	return s.callOwnerForHeld(ctx, tx, m.Recipient)
+}
+
+func (s *Service) callOwnerForHeld(ctx context.Context, tx *store.Tx, name string) error {
+	why, err := store.All[string](ctx, tx, `SELECT detail FROM messages
+		WHERE recipient = ? AND resolved_at IS NULL AND status = ? AND escalated AND stuck_since IS NOT NULL ORDER BY id`, name, Held)
+	item := attention.Item{Key: "held:" + name, Kind: "held", Agent: name, Title: "A message for " + name + " is held"}
+	if err != nil {
+		return err
+	} else if len(why) == 0 {
+		return s.agents.Attention.Clear(ctx, tx, item.Key)
+	} else if len(why) > 1 {
+		item.Title = fmt.Sprintf("%d messages for %s are held", len(why), name)
+	}
+	item.Detail = "It waits because " + why[0] + "."
+	s.agents.Attention.Raise(ctx, tx, item)
+	return nil
+}
