@@ -73,10 +73,23 @@ func TestAWallWithNoSuccessorNotifies(t *testing.T) {
 	r, desktop := onDesktop(t)
 	r.Env = r.Env.With("BELAY_CODEX_BIN=" + filepath.Join(r.Home, "not installed"))
 	r.Mock.Set("claude", walled(inTwoHours()))
-	r.Run("claude", "--detach", "--name", "shop", task)
-	desktop.AwaitTray("1 item", "shop · claude:default · waiting")
+	r.Run("claude", "--detach", "--name", "shop", "--order", "claude,codex", task)
+	desktop.AwaitTray("1 item needs you; work resumes in ", " · resumes in ", "shop · claude:default · waiting")
 	shown := onlyNotification(t, desktop)
-	r.Contains("the notification", shown.Title+shown.Body, "nothing can take over", "is back at")
+	r.Contains("the notification", shown.Title+shown.Body, "hit a wall, and waits", "is back at")
+}
+
+func TestOneClickInTheTrayGoesBack(t *testing.T) {
+	t.Parallel()
+	r, desktop := onDesktop(t)
+	r.Mock.Script("claude", walled(inTwoHours()), modelmock.State{})
+	r.Run("claude", "--detach", "--name", "shop", task)
+	desktop.AwaitTray("shop · codex:default · idle")
+	r.Run("login", "retry", "claude")
+	desktop.Click("shop can go back to Claude Code")
+	if after := desktop.AwaitTray("shop · claude:default · idle"); after.Shows("can go back") {
+		t.Errorf("the offer stayed: %v", after)
+	}
 }
 
 func TestAnAgentThatNeedsInputNotifies(t *testing.T) {

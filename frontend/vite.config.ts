@@ -10,6 +10,7 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     // The daemon's content security policy refuses fonts in data: addresses.
     assetsInlineLimit: 0,
+    license: { fileName: "licences.txt" },
   },
   test: {
     projects: [

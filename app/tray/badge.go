@@ -29,7 +29,7 @@ var (
 	black = color.RGBA{0x14, 0x18, 0x1f, 0xff}
 )
 
-// badge is what the icon and its tooltip say.
+// badge is what the icon shows.
 type badge struct {
 	count        int
 	down, failed bool

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"belay/backend/api/wire"
 )
@@ -16,6 +17,7 @@ const (
 	noAction action = iota // the row is greyed out
 	dismiss
 	openBoard
+	handBack
 	quitTray
 )
 
@@ -24,10 +26,11 @@ type row struct {
 	label  string
 	action action
 	agent  string
+	login  string // to hand back to
 }
 
 // rows is the whole menu, from the top.
-func rows(s state, failure string) []row {
+func rows(s state, failure string, now time.Time) []row {
 	var menu []row
 	if failure != "" {
 		menu = append(menu, row{label: failure, action: dismiss}, row{})
@@ -42,7 +45,7 @@ func rows(s state, failure string) []row {
 
 	var items, agents []row
 	for _, item := range slices.Backward(s.attention) {
-		items = append(items, row{label: item.Title, action: openBoard, agent: orEmpty(item.Agent)})
+		items = append(items, itemRow(item, now))
 	}
 	for _, agent := range s.agents {
 		if agent.Live() {
@@ -69,9 +72,12 @@ func agentLabel(agent wire.Agent) string {
 	return agent.Name + " · " + *agent.Login + " · " + agent.State
 }
 
-func orEmpty(text *string) string {
-	if text == nil {
-		return ""
+func itemRow(item wire.Attention, now time.Time) row {
+	r := row{label: item.Title, action: openBoard, agent: wire.Or(item.Agent, "")}
+	if item.Kind == "hand-back" && item.Login != nil {
+		r.label, r.action, r.login = item.Title+" · click to go back", handBack, *item.Login
+	} else if item.Until != nil {
+		r.label += " · " + countdown(*item.Until, now)
 	}
-	return *text
+	return r
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"log"
 	"os"
+	"time"
 
 	"fyne.io/systray"
 
 	"belay/backend/api/local"
+	"belay/backend/api/wire"
 	"belay/backend/desktop"
 )
 
@@ -21,6 +23,7 @@ type tray struct {
 	state   state
 	failure string // of the latest click or notification
 	badge   *badge
+	tooltip string
 }
 
 func newTray(client local.Client, quit func()) *tray {
@@ -35,9 +38,14 @@ func newTray(client local.Client, quit func()) *tray {
 func (t *tray) serve(ctx context.Context) {
 	states := make(chan state)
 	go follow(ctx, t.client, func(s state) { states <- s })
-	opened := make(chan error)
+	failures := make(chan clickFailure)
 	for {
+		var tick <-chan time.Time
+		if soonest(t.state.attention) != nil {
+			tick = time.After(time.Second)
+		}
 		select {
+		case <-tick:
 		case <-ctx.Done():
 			return
 		case t.state = <-states:
@@ -46,23 +54,40 @@ func (t *tray) serve(ctx context.Context) {
 			}
 		case item := <-t.menu.clicks:
 			t.failure = ""
-			switch clicked := t.menu.rowOf(item); clicked.action {
-			case quitTray:
+			if clicked := t.menu.rowOf(item); clicked.action == quitTray {
 				t.quit()
-			case openBoard:
-				go func() { opened <- desktop.OpenBoard(ctx, os.Environ(), t.client, clicked.agent) }()
+			} else {
+				go func() {
+					if failure := obey(ctx, t.client, clicked); failure.err != nil {
+						failures <- failure
+					}
+				}()
 			}
-		case err := <-opened:
-			if err != nil {
-				// The menu has closed by now, so the click would seem to have done nothing.
-				t.fail("Could not open the board", err)
-				_ = showNotification("Could not open the board", err.Error())
-			}
+		case failure := <-failures:
+			// The menu has closed by now, so the click would seem to have done nothing.
+			t.fail(failure.what, failure.err)
+			_ = showNotification(failure.what, failure.err.Error())
 		}
 		if ctx.Err() == nil {
 			t.draw()
 		}
 	}
+}
+
+type clickFailure struct {
+	what string
+	err  error
+}
+
+func obey(ctx context.Context, client local.Client, clicked row) clickFailure {
+	switch clicked.action {
+	case openBoard:
+		return clickFailure{"Could not open the board", desktop.OpenBoard(ctx, os.Environ(), client, clicked.agent)}
+	case handBack:
+		_, err := client.Handoff(ctx, clicked.agent, wire.HandoffRequest{To: clicked.login})
+		return clickFailure{"Could not go back", err}
+	}
+	return clickFailure{}
 }
 
 // fail keeps a failure at the top of the menu until the next click.
@@ -74,11 +99,19 @@ func (t *tray) fail(what string, err error) {
 }
 
 func (t *tray) draw() {
-	t.menu.show(rows(t.state, t.failure))
+	now := time.Now()
+	t.menu.show(rows(t.state, t.failure, now))
 	next := badge{count: len(t.state.attention), down: t.state.err != nil, failed: t.failure != ""}
 	if t.badge == nil || *t.badge != next {
 		t.badge = &next
 		systray.SetIcon(next.icon())
-		systray.SetTooltip(next.tooltip())
+	}
+	tooltip := next.tooltip()
+	if until := soonest(t.state.attention); until != nil {
+		tooltip += "; work " + countdown(*until, now)
+	}
+	if tooltip != t.tooltip {
+		t.tooltip = tooltip
+		systray.SetTooltip(tooltip)
 	}
 }

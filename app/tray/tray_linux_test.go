@@ -169,6 +169,18 @@ func TestClickOpensTheBoardAtTheAgentOrSaysWhyNot(t *testing.T) {
 	}
 }
 
+func TestTheCountdownMovesWithNoEvent(t *testing.T) {
+	s := newSession(t)
+	s.startTray()
+	s.daemon.change(func(now *state) {
+		now.attention = []wire.Attention{
+			{ID: 1, Title: "later", Until: new(time.Now().Add(74*time.Hour + 30*time.Minute))},
+			{ID: 2, Title: "sooner", Until: new(time.Now().Add(2 * time.Second))},
+		}
+	})
+	s.AwaitTray("2 items need you; work resumes now", "sooner · resumes now", "later · resumes in 3d 2h")
+}
+
 func TestFailedNotificationShowsInTheMenu(t *testing.T) {
 	s := newSession(t)
 	s.StopNotifications()

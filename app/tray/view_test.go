@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"belay/backend/api/wire"
 )
@@ -13,14 +14,14 @@ func TestLongListsAreCutAndEndedAgentsLeftOut(t *testing.T) {
 	for i := range 25 {
 		s.attention = append(s.attention, wire.Attention{Title: fmt.Sprint("item ", i), Agent: new("shop")})
 	}
-	menu := rows(s, "")
-	if want := (row{"item 24", openBoard, "shop"}); menu[0] != want {
+	menu := rows(s, "", time.Now())
+	if want := (row{label: "item 24", action: openBoard, agent: "shop"}); menu[0] != want {
 		t.Errorf("the first row is %v, want the latest item", menu[0])
 	}
 	want := []row{
-		{"15 more on the board", openBoard, ""}, {},
-		{"build · working", openBoard, "build"}, {},
-		{"Open board", openBoard, ""}, {"Quit", quitTray, ""},
+		{label: "15 more on the board", action: openBoard}, {},
+		{label: "build · working", action: openBoard, agent: "build"}, {},
+		{label: "Open board", action: openBoard}, {label: "Quit", action: quitTray},
 	}
 	if got := menu[maxRowsPerList:]; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -44,6 +44,8 @@ export const section = (page: Page, name: string) => page.getByRole("region", { 
 
 export const button = (within: Page | Locator, name: string | RegExp) => within.getByRole("button", { name });
 
+export const tab = (page: Page, name: string) => page.getByRole("navigation").getByRole("link", { name });
+
 /** The row of a section that has this heading. */
 export const row = (page: Page, sectionName: string, name: string) =>
   section(page, sectionName)

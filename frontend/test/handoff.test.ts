@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { button, expectAccessible, expectText, row, screen, section, test } from "./browser";
+import { button, expectAccessible, expectText, row, screen, section, tab, test } from "./browser";
 import type { Demo } from "./demo";
 
 const task = "Add a checkout page";
@@ -15,17 +15,19 @@ async function startClaude(page: Page, demo: Demo) {
   await page.waitForURL("**/agents/shop");
 }
 
-test("a wall moves the task to Codex, and the board says why and when Claude is back", async ({ page, demo }) => {
+test("a wall moves the task to Codex, the board says why and until when, and one click goes back", async ({
+  page,
+  demo,
+}) => {
   const resetAt = Math.round(Date.now() / 1000) + 2.5 * 3600;
   await demo.steer("claude", { text: "The form is in place.", usedPercent: 80, resetAt });
   await demo.steer("codex", { text: "Carrying on with the checkout." });
   await startClaude(page, demo);
   await expectText(screen(page)).toContain("The form is in place.");
 
-  await page.getByRole("link", { name: "Board" }).click();
+  await tab(page, "Board").click();
   const claude = row(page, "Logins", "Claude Code");
-  await expectText(claude).toMatch(/5h 80% used, resets in 2h 2\dm Runs out in about 3\dm at this pace/);
-  await expectText(row(page, "Logins", "Codex")).toContain("5h No reading 7d No reading");
+  await expectText(claude).toMatch(/5h 80% used, resets in 2h 2\dm Read (just now|\dm ago) 7d 10% .*pace/);
 
   await demo.steer("claude", { mode: "wall", resetAt });
   await row(page, "Agents", "shop").click();
@@ -50,7 +52,7 @@ test("a wall moves the task to Codex, and the board says why and when Claude is 
 
   await page.getByRole("link", { name: "1 needs you" }).click();
   await expectText(claude).toMatch(/Walled Back in 2h \d+m .*hit your .*limit/);
-  expect(await claude.innerText()).not.toContain("at this pace");
+  expect(await claude.innerText()).not.toContain("pace");
   await expectText(row(page, "Agents", "shop")).toContain("Codex · leg 2");
   await expect.poll(() => page.title()).toBe("(1) Belay");
   await expectAccessible(page);
@@ -60,6 +62,13 @@ test("a wall moves the task to Codex, and the board says why and when Claude is 
   await button(needsYou, "Dismiss").click();
   await expectText(needsYou).toContain("Nothing needs you.");
   expect(JSON.parse(await demo.belay("attention", "--json"))).toEqual([]);
+
+  await demo.steer("claude", { text: "Back on the checkout." });
+  await button(claude, "Try now").click();
+  await button(row(page, "Agents", "shop"), "Go back to Claude Code").waitFor();
+  await expectAccessible(page);
+  await button(needsYou, /^Go back to Claude Code/).click();
+  await expectText(row(page, "Agents", "shop")).toContain("Claude Code · leg 3");
 });
 
 test("a hand-off waits for the turn's end, can be cancelled, and can be made now", async ({ page, demo }) => {
@@ -83,4 +92,34 @@ test("a hand-off waits for the turn's end, can be cancelled, and can be made now
   await button(dialog, "Hand off to Codex").click();
   await expectText(screen(page)).toContain("Carrying on with the checkout.");
   expect(await demo.agent("shop")).toMatchObject({ client: "codex", leg: 2 });
+});
+
+test("an agent's own order picks a model, its wait counts down, and it can be restored", async ({ page, demo }) => {
+  await demo.steer("claude", { text: "The form is in place." });
+  await startClaude(page, demo);
+  await expectText(screen(page)).toContain("The form is in place.");
+
+  const dialog = page.getByRole("dialog");
+  await button(page, "Edit order").click();
+  for (const [index, model] of ["opus", "haiku"].entries()) {
+    await button(dialog, "Add a rung").click();
+    await dialog.getByLabel(`Login of rung ${index + 1}`).selectOption("Claude Code");
+    await dialog.getByLabel(`Model of rung ${index + 1}`).fill(model);
+  }
+  await button(dialog, "Save order").click();
+  await expectText(section(page, "Order")).toContain("claude/opus, then claude/haiku");
+
+  await demo.steer("claude", { mode: "wall", resetAt: Math.round(Date.now() / 1000) + 9 * 60 });
+  await button(page, "Hand off to…").click();
+  await dialog.getByRole("radio", { name: /^Claude Code.*haiku/ }).check();
+  expect(await dialog.getByRole("radio", { name: /^Claude Code/, checked: true }).count()).toBe(1);
+  await button(dialog, /^Hand off to .*haiku/).click();
+  await expectText(page.locator(".outlook")).toMatch(/Resumes in \dm/);
+  await expectText(page.locator(".attention")).toMatch(/Resumes in \dm/);
+  expect((await demo.agent("shop"))?.model).toContain("haiku");
+
+  await demo.belay("end", "shop");
+  await demo.steer("claude", { text: "Carrying on." });
+  await button(page, "Restore shop").click();
+  await expectText(section(page, "Terminal")).toMatch(/The form is in place\..* Live/);
 });

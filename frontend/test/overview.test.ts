@@ -1,10 +1,10 @@
 import { expect } from "vitest";
 import { button, expectAccessible, expectText, hasFocus, row, section, test } from "./browser";
 
-test("an empty board says what to do next, and shows no reading as none", async ({ page, demo }) => {
+test("an empty board says what to do next", async ({ page, demo }) => {
   await expectText(section(page, "Needs you")).toContain("Nothing needs you.");
   await expectText(section(page, "Agents")).toContain("Choose New agent above, or run belay claude");
-  await expectText(row(page, "Logins", "Claude Code")).toContain("5h No reading 7d No reading");
+  await expectText(section(page, "Logins")).toContain("No logins yet");
   await expectText(page.getByRole("main")).toContain("The model is a mock");
   await expectAccessible(page);
 

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { answer, api, forAgent } from "../api/client";
 import type { Agent } from "../api/types";
+import { Action } from "../ui/Action";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Confirm";
 import { isLive } from "./agent";
@@ -14,6 +15,7 @@ export function AgentActions({ agent, look, onRemoved }: Props) {
   const { name } = agent;
   const live = isLive(agent);
   const end = () => answer(api.POST("/api/v1/agents/{name}/end", forAgent(name)));
+  const restore = () => answer(api.POST("/api/v1/agents/{name}/restore", forAgent(name)));
   const remove = () => answer(api.DELETE("/api/v1/agents/{name}", forAgent(name))).then(onRemoved);
   return (
     <div className="actions">
@@ -21,6 +23,11 @@ export function AgentActions({ agent, look, onRemoved }: Props) {
         <Button look={look} aria-label={`Hand off to… (${name})`} onClick={() => setAsking("handoff")}>
           Hand off to…
         </Button>
+      )}
+      {!live && agent.client && (
+        <Action look={look} aria-label={`Restore ${name}`} vanishes run={restore}>
+          Restore
+        </Action>
       )}
       {/* One button for both, so that the focus stays on it when the agent ends. */}
       <Button

@@ -9,15 +9,16 @@ import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { Loaded } from "../ui/Loaded";
-import { agentHref } from "./agent";
+import { agentHref, distinct, rungOf } from "./agent";
 
 export function HandoffDialog({ agent, onClose }: { agent: Agent; onClose: () => void }) {
   const plan = useQuery(handoffPlanQuery(agent.name));
   const [picked, setPicked] = useState<string>();
   const [now, setNow] = useState(false);
   const [location, navigate] = useLocation();
-  const wanted = picked ?? plan.data?.to;
-  const target = plan.data?.candidates.find(({ login, pickable }) => pickable && login === wanted);
+  const target = plan.data?.candidates.find(
+    (each) => each.pickable && (picked ? rungOf(each) === picked : each.chosen),
+  );
 
   const handOff = useMutation({
     mutationFn: (to: string) =>
@@ -30,7 +31,7 @@ export function HandoffDialog({ agent, onClose }: { agent: Agent; onClose: () =>
   });
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    if (target) handOff.mutate(target.login);
+    if (target) handOff.mutate(rungOf(target));
   };
 
   return (
@@ -39,18 +40,23 @@ export function HandoffDialog({ agent, onClose }: { agent: Agent; onClose: () =>
         <fieldset>
           <legend>To</legend>
           <Loaded query={plan}>
-            {({ candidates }) => (
+            {({ candidates, why }) => (
               <>
-                {candidates.map(({ login, title, reason, chosen, pickable }) => (
+                {why && (
+                  <p className="notice" data-tone="warning">
+                    Belay chooses none: {why}.
+                  </p>
+                )}
+                {distinct(candidates).map((candidate) => (
                   <Choice
-                    key={login}
+                    key={rungOf(candidate)}
                     name="to"
-                    label={title}
-                    note={reason}
-                    tag={chosen ? "Belay's choice" : undefined}
-                    disabled={!pickable}
-                    checked={login === target?.login}
-                    onChange={() => setPicked(login)}
+                    label={candidate.title}
+                    note={candidate.reason}
+                    tag={candidate.chosen ? "Belay's choice" : undefined}
+                    disabled={!candidate.pickable}
+                    checked={target !== undefined && rungOf(candidate) === rungOf(target)}
+                    onChange={() => setPicked(rungOf(candidate))}
                   />
                 ))}
                 {!candidates.some(({ pickable }) => pickable) && (

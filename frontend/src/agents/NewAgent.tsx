@@ -3,12 +3,12 @@ import { type ChangeEvent, type SubmitEvent, useId, useState } from "react";
 import { useLocation } from "wouter";
 import { refresh } from "../api/cache";
 import { answer, api } from "../api/client";
-import { launchableQuery } from "../api/queries";
+import { launchableQuery, usageQuery } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
-import { Field } from "../ui/Field";
+import { Field, verbatim } from "../ui/Field";
 import { Loaded } from "../ui/Loaded";
 import { agentHref } from "./agent";
 import { type Draft, toRequest, withDefaults } from "./draft";
@@ -34,9 +34,10 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
   const [, navigate] = useLocation();
   const foldersId = useId();
   const values = withDefaults(draft, launchable.data);
+  const logins = useQuery(usageQuery).data?.filter(({ client }) => client === values.client) ?? [];
   const bind = (key: keyof Draft) => ({
     value: values[key],
-    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
+    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>) =>
       onDraft({ ...draft, [key]: event.target.value }),
   });
 
@@ -78,6 +79,19 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
             }
           </Loaded>
         </fieldset>
+        {logins.length > 1 && (
+          <Field label="Login">
+            {(control) => (
+              <select {...control} {...bind("login")}>
+                {logins.map(({ login, title, account, walled, model }) => (
+                  <option key={login} value={login}>
+                    {[title, account, walled && !model && "walled"].filter(Boolean).join(" · ")}
+                  </option>
+                ))}
+              </select>
+            )}
+          </Field>
+        )}
         <Field label="Folder" hint="A full path, or one that starts with ~.">
           {(control) => <input {...control} {...bind("dir")} {...verbatim} list={foldersId} required />}
         </Field>
@@ -100,5 +114,3 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
     </Dialog>
   );
 }
-
-const verbatim = { spellCheck: false, autoCapitalize: "off", autoComplete: "off" };

@@ -18,6 +18,12 @@ test("a folder that was cleared stays empty", () => {
 });
 
 test("a pasted path loses its quotes, and blank fields are left out", () => {
-  const request = toRequest({ client: "codex", dir: ' "/home/zoë/my shop" ', prompt: " \n", name: " " });
+  const request = toRequest({ client: "codex", login: "", dir: ' "/home/zoë/my shop" ', prompt: " \n", name: " " });
   expect(request).toEqual({ client: "codex", dir: "/home/zoë/my shop" });
+});
+
+test("a login is sent only with its own client", () => {
+  const draft = withDefaults({ login: "claude:work" }, launchable);
+  expect(toRequest(draft).login).toBeUndefined();
+  expect(toRequest({ ...draft, client: "claude" }).login).toBe("claude:work");
 });

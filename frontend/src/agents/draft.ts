@@ -1,12 +1,13 @@
 import type { Launchable, NewAgent } from "../api/types";
 
 /** What a person has put into the New agent form. A field that they left alone is absent. */
-export type Draft = Partial<Record<"client" | "dir" | "prompt" | "name", string>>;
+export type Draft = Partial<Record<"client" | "login" | "dir" | "prompt" | "name", string>>;
 
 /** The form's values: the draft over the first client that can start and the latest folder. */
 export function withDefaults(draft: Draft, launchable: Launchable | undefined): Required<Draft> {
   return {
     client: launchable?.clients.find(({ problem }) => !problem)?.name ?? "",
+    login: "",
     dir: launchable?.dirs[0] ?? "",
     prompt: "",
     name: "",
@@ -14,12 +15,16 @@ export function withDefaults(draft: Draft, launchable: Launchable | undefined): 
   };
 }
 
-export function toRequest({ client, dir, prompt, name }: Required<Draft>): NewAgent {
+export function toRequest({ client, login, dir, prompt, name }: Required<Draft>): NewAgent {
   return {
     client,
-    // File managers copy a path with quotes around it.
-    dir: dir.trim().replace(/^(["'])(.*)\1$/, "$2"),
+    // A login that was picked for another client does not count.
+    login: login.startsWith(`${client}:`) ? login : undefined,
+    dir: unquoted(dir),
     prompt: prompt.trim() || undefined,
     name: name.trim() || undefined,
   };
 }
+
+/** File managers copy a path with quotes around it. */
+export const unquoted = (path: string) => path.trim().replace(/^(["'])(.*)\1$/, "$2");

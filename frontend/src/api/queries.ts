@@ -1,4 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
+import { minute } from "../time/format";
 import { answer, api, forAgent } from "./client";
 
 export const statusQuery = queryOptions({
@@ -15,7 +16,30 @@ export const agentsQuery = queryOptions({
 export const usageQuery = queryOptions({
   queryKey: ["usage"],
   queryFn: () => answer(api.GET("/api/v1/usage")),
-  meta: { topics: ["usage"] },
+  meta: { topics: ["usage", "login"] },
+  // The pace moves with the clock, and that is no event.
+  refetchInterval: minute,
+});
+
+export const historyQuery = (hours: number) =>
+  queryOptions({
+    queryKey: ["history", hours],
+    queryFn: () => answer(api.GET("/api/v1/usage/history", { params: { query: { hours } } })),
+    meta: { topics: ["usage"] },
+  });
+
+export const loginsQuery = queryOptions({
+  queryKey: ["logins"],
+  queryFn: () => answer(api.POST("/api/v1/logins/check", { body: {} })),
+  meta: { topics: ["login"] },
+  // Each check starts every client.
+  staleTime: minute,
+});
+
+export const settingsQuery = queryOptions({
+  queryKey: ["settings"],
+  queryFn: () => answer(api.GET("/api/v1/settings")),
+  meta: { topics: ["setting", "login"] },
 });
 
 export const attentionQuery = queryOptions({
@@ -40,7 +64,7 @@ export const handoffPlanQuery = (name: string) =>
   queryOptions({
     queryKey: ["handoff-plan", name],
     queryFn: () => answer(api.GET("/api/v1/agents/{name}/handoff-plan", forAgent(name))),
-    meta: { topics: ["usage", "leg"] },
+    meta: { topics: ["usage", "leg", "login", "setting"] },
     // An old plan could offer the login that the agent has since moved to.
     gcTime: 0,
   });

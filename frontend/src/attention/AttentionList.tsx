@@ -3,9 +3,10 @@ import { useMutation } from "@tanstack/react-query";
 import { memo } from "react";
 import { Link } from "wouter";
 import { agentHref } from "../agents/agent";
+import { HandBack } from "../agents/HandBack";
 import { answer, api } from "../api/client";
 import type { Attention } from "../api/types";
-import { Ago } from "../time/Time";
+import { Ago, Countdown } from "../time/Time";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { focusSectionOf } from "../ui/Section";
@@ -13,6 +14,7 @@ import type { Tone } from "../ui/tone";
 
 const tones: Partial<Record<string, Tone>> = {
   handoff: "moving",
+  "hand-back": "good",
   "handoff-failed": "bad",
   wall: "bad",
   error: "bad",
@@ -43,10 +45,16 @@ const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Atte
             <Ago at={item.since} />
           </small>
         </p>
+        {item.until && (
+          <p aria-live="off">
+            {item.kind === "wall" ? "Resumes" : "Resets"} in <Countdown at={item.until} />
+          </p>
+        )}
         {item.detail && <p className="muted">{item.detail}</p>}
         <Failure error={dismiss.error} />
       </div>
       <div className="actions">
+        {item.kind === "hand-back" && item.agent && item.login && <HandBack name={item.agent} to={item.login} />}
         {linked && item.agent && (
           <Link className="button" href={agentHref(item.agent)} aria-label={`Open ${item.agent}`}>
             Open

@@ -1,10 +1,8 @@
 import type { UsageWindow } from "../api/types";
 import { useNow } from "../time/clock";
-import { ago, minute, span } from "../time/format";
+import { ago } from "../time/format";
 import { Countdown } from "../time/Time";
-import { gauge, type Pace } from "./gauge";
-
-const staleMs = 15 * minute;
+import { gauge, trend } from "./gauge";
 
 type Props = { name: string; reading: UsageWindow | undefined; walled: boolean };
 
@@ -21,7 +19,7 @@ export function Rail({ name, reading, walled }: Props) {
       </div>
     );
   }
-  const readAt = Date.parse(reading.read_at);
+  const notes = [...(walled ? [] : trend(reading, now)), `Read ${ago(Date.parse(reading.read_at), now)}`];
   return (
     <div className="rail" data-tone={shown.tone}>
       <p className="rail-figures">
@@ -39,14 +37,7 @@ export function Rail({ name, reading, walled }: Props) {
           <div className="rail-mark" style={{ left: `${shown.elapsed * 100}%` }} title="An even pace would be here" />
         )}
       </div>
-      <small>
-        {[!walled && shown.pace && describe(shown.pace), now - readAt > staleMs && `Read ${ago(readAt, now)}`]
-          .filter(Boolean)
-          .join(" · ")}
-      </small>
+      <small>{notes.join(" · ")}</small>
     </div>
   );
 }
-
-const describe = (pace: Pace) =>
-  pace.kind === "lasts" ? "Lasts at this pace" : `Runs out in about ${span(Math.max(pace.inMs, minute))} at this pace`;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { day, hour } from "../time/format";
-import { gauge, type Reading, railNames } from "./gauge";
+import { gauge, type Reading, railNames, trend } from "./gauge";
 
 const now = Date.parse("2026-03-02T12:00:00Z");
 
@@ -10,17 +10,19 @@ const reading = (name: string, used: number, left: number | null): Reading => ({
   resets_at: left === null ? null : new Date(now + left).toISOString(),
 });
 
-test("use ahead of the clock runs out before the reset", () => {
-  expect(gauge(reading("5h", 75, 2 * hour), now)).toEqual({
-    percent: 75,
-    tone: "neutral",
-    elapsed: 0.6,
-    pace: { kind: "runs-out", inMs: hour },
-  });
+test("the mark stands at the share of the window that has passed", () => {
+  expect(gauge(reading("5h", 75, 2 * hour), now)).toEqual({ percent: 75, tone: "neutral", elapsed: 0.6 });
 });
 
-test.each([0, 30, 60])("%i percent used after three hours of five lasts", (used) => {
-  expect(gauge(reading("5h", used, 2 * hour), now)?.pace).toEqual({ kind: "lasts" });
+test.each([
+  [null, null, null, []],
+  ["on", 3, null, ["On pace"]],
+  ["behind", -20.4, null, ["20 points behind pace"]],
+  ["ahead", 12, 26 * hour, ["12 points ahead of pace", "Runs out in 1d 2h (estimate)"]],
+  [null, null, -hour, ["Runs out about now (estimate)"]],
+])("a pace of %s by %s, running out in %s ms, reads %j", (pace, lead, left, words) => {
+  const runs_out_at = left === null ? null : new Date(now + left).toISOString();
+  expect(trend({ pace, lead, runs_out_at }, now)).toEqual(words);
 });
 
 test("a model's window takes its length from the start of its name", () => {
@@ -28,15 +30,13 @@ test("a model's window takes its length from the start of its name", () => {
 });
 
 test.each([
-  ["the window has barely begun", reading("5h", 20, 4.9 * hour)],
-  ["the window is full", reading("5h", 100, hour)],
   ["the reset is unknown", reading("5h", 50, null)],
   ["the length is unknown", reading("monthly", 50, hour)],
   ["the reset is further off than the window is long", reading("5h", 50, 6 * hour)],
-])("there is a figure but no pace when %s", (_, window) => {
+])("there is a figure but no mark when %s", (_, window) => {
   const shown = gauge(window, now);
   expect(shown?.percent).toBe(window.used_percent);
-  expect(shown?.pace).toBeUndefined();
+  expect(shown?.elapsed).toBeUndefined();
 });
 
 test("a reading from before the reset is no reading", () => {

@@ -1,15 +1,11 @@
 import type { UsageWindow } from "../api/types";
-import { day, hour, minute } from "../time/format";
+import { day, hour, minute, span } from "../time/format";
 import type { Tone } from "../ui/tone";
 
 const warningPercent = 85;
-/** Before this share of a window has passed, one long turn would pass for a trend. */
-const shareNeededForPace = 0.05;
 const units: Partial<Record<string, number>> = { m: minute, h: hour, d: day };
 
 export type Reading = Pick<UsageWindow, "name" | "used_percent" | "resets_at">;
-
-export type Pace = { kind: "lasts" } | { kind: "runs-out"; inMs: number };
 
 /** What a rail shows of one reading. */
 export type Gauge = {
@@ -17,7 +13,6 @@ export type Gauge = {
   tone: Tone;
   /** The share of the window that has passed, from 0 to 1. */
   elapsed?: number;
-  pace?: Pace;
 };
 
 /** Gives nothing for a reading from before the window's reset: today's figure is unknown, not 0%. */
@@ -30,18 +25,26 @@ export function gauge({ name, used_percent: used, resets_at }: Reading, now: num
   };
   const length = windowLength(name);
   if (left === undefined || length === undefined || left > length) return shown;
+  return { ...shown, elapsed: 1 - left / length };
+}
 
-  const passed = length - left;
-  shown.elapsed = passed / length;
-  if (used < 100 && shown.elapsed >= shareNeededForPace) {
-    const inMs = ((100 - used) / used) * passed;
-    shown.pace = inMs < left ? { kind: "runs-out", inMs } : { kind: "lasts" };
+type Trend = Pick<UsageWindow, "pace" | "lead" | "runs_out_at">;
+
+/** The daemon's pace and forecast for a window, in words. */
+export function trend({ pace, lead, runs_out_at }: Trend, now: number): string[] {
+  const words: string[] = [];
+  if (pace === "on") words.push("On pace");
+  else if (pace && lead !== null)
+    words.push(`${Math.round(Math.abs(lead))} points ${pace === "ahead" ? "ahead of" : pace} pace`);
+  if (runs_out_at) {
+    const left = Date.parse(runs_out_at) - now;
+    words.push(`Runs out ${left < minute ? "about now" : `in ${span(left)}`} (estimate)`);
   }
-  return shown;
+  return words;
 }
 
 /** Rounds, but never to an empty or a full window that is not one. */
-function shownPercent(used: number): number {
+export function shownPercent(used: number): number {
   if (used <= 0) return 0;
   return used >= 100 ? 100 : Math.min(99, Math.max(1, Math.round(used)));
 }

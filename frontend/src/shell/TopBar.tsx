@@ -15,15 +15,13 @@ export function TopBar() {
         <img src="/icon.svg" alt="" width={24} height={24} />
         Belay
       </Link>
-      {tabs.length > 1 && (
-        <nav aria-label="Views">
-          {tabs.map(({ path, tab }) => (
-            <Link key={path} href={path} aria-current={path === location ? "page" : undefined}>
-              {tab}
-            </Link>
-          ))}
-        </nav>
-      )}
+      <nav aria-label="Views">
+        {tabs.map(({ path, tab }) => (
+          <Link key={path} href={path} aria-current={path === location ? "page" : undefined}>
+            {tab}
+          </Link>
+        ))}
+      </nav>
       <div className="top-bar-end">
         {waiting > 0 && location !== "/" && (
           <Link href="/" className="state" data-tone="warning">

@@ -17,3 +17,6 @@ export function Field({ label, hint, children }: Props) {
     </div>
   );
 }
+
+/** For an input that takes a name or a path, and not prose. */
+export const verbatim = { spellCheck: false, autoCapitalize: "off", autoComplete: "off" };

@@ -1,15 +1,19 @@
 import type { ComponentType } from "react";
 import { AgentPage } from "./agent/AgentPage";
 import { Overview } from "./overview/Overview";
+import { SettingsPage } from "./settings/SettingsPage";
+import { UsagePage } from "./usage/UsagePage";
 
 type View = {
   path: string;
   Page: ComponentType;
-  /** Its name in the top bar, which shows tabs once there are two. */
+  /** Its name in the top bar. */
   tab?: string;
 };
 
 export const views: View[] = [
   { path: "/", Page: Overview, tab: "Board" },
+  { path: "/usage", Page: UsagePage, tab: "Usage" },
+  { path: "/settings", Page: SettingsPage, tab: "Settings" },
   { path: "/agents/:name", Page: AgentPage },
 ];

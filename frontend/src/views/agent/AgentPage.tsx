@@ -5,6 +5,7 @@ import { Link, useLocation, useParams } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
 import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
+import { Outlook } from "../../agents/Outlook";
 import { agentsQuery, attentionQuery } from "../../api/queries";
 import type { Agent } from "../../api/types";
 import { AttentionList } from "../../attention/AttentionList";
@@ -12,6 +13,7 @@ import { LoginTitle } from "../../logins/LoginTitle";
 import { useTitle } from "../../shell/useTitle";
 import { Loaded } from "../../ui/Loaded";
 import { Handoffs } from "./Handoffs";
+import { OwnOrder } from "./OwnOrder";
 import { Terminal } from "./Terminal";
 import { Timeline } from "./Timeline";
 
@@ -29,7 +31,9 @@ export function AgentPage() {
 }
 
 function AgentView({ agent }: { agent: Agent }) {
-  const attention = useQuery(attentionQuery).data?.filter((item) => item.agent === agent.name) ?? [];
+  // The outlook already offers the way back.
+  const attention =
+    useQuery(attentionQuery).data?.filter((item) => item.agent === agent.name && item.kind !== "hand-back") ?? [];
   const launchWarning = useHistoryState<{ warning?: string } | null>()?.warning;
   return (
     <div className="agent-page">
@@ -42,8 +46,10 @@ function AgentView({ agent }: { agent: Agent }) {
             {launchWarning}
           </p>
         )}
+        <Outlook agent={agent} />
         {attention.length > 0 && <AttentionList items={attention} />}
         {agent.client && <Handoffs agent={agent} />}
+        {agent.client && <OwnOrder agent={agent} />}
         <Timeline name={agent.name} />
       </div>
     </div>
@@ -70,6 +76,7 @@ function Heading({ agent }: { agent: Agent }) {
         <Fact name="Login">{agent.login && <LoginTitle login={agent.login} />}</Fact>
         <Fact name="Model">{agent.model}</Fact>
         <Fact name="Level">{agent.level}</Fact>
+        <Fact name="Context">{agent.context_percent !== null && `${Math.round(agent.context_percent)}%`}</Fact>
         <Fact name="Leg">{agent.client && agent.leg}</Fact>
         <Fact name="Branch">{agent.branch}</Fact>
         <Fact name="Folder">{agent.dir}</Fact>

@@ -1,16 +1,14 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useQuery } from "@tanstack/react-query";
 import { isLive } from "../../agents/agent";
 import { answer, api, forAgent } from "../../api/client";
 import { handoffsQuery } from "../../api/queries";
 import type { Agent, Handoff } from "../../api/types";
 import { LoginTitle, useLogin } from "../../logins/LoginTitle";
 import { Ago, Countdown } from "../../time/Time";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Failure } from "../../ui/Failure";
+import { Action } from "../../ui/Action";
 import { Loaded } from "../../ui/Loaded";
-import { focusSectionOf, Section } from "../../ui/Section";
+import { Section } from "../../ui/Section";
+import { TextDialog } from "../../ui/TextDialog";
 import type { Tone } from "../../ui/tone";
 
 const statuses: Record<Handoff["status"], [label: string, tone: Tone]> = {
@@ -66,48 +64,17 @@ function HandoffItem({ handoff }: { handoff: Handoff }) {
         <small>
           <Ago at={handoff.at} />
         </small>
-        {handoff.status === "pending" && <CancelHandoff name={handoff.agent} />}
-        {handoff.bundle && <Bundle text={handoff.bundle} />}
+        {handoff.status === "pending" && (
+          <Action vanishes run={() => cancel(handoff.agent)}>
+            Cancel hand-off
+          </Action>
+        )}
+        {handoff.bundle && (
+          <TextDialog opener="View bundle" title="Hand-off bundle" label="Bundle" text={handoff.bundle} />
+        )}
       </div>
     </li>
   );
 }
 
-function CancelHandoff({ name }: { name: string }) {
-  const cancel = useMutation({
-    mutationFn: () => answer(api.DELETE("/api/v1/agents/{name}/handoffs/pending", forAgent(name))),
-  });
-  return (
-    <>
-      <Button
-        busy={cancel.isPending}
-        onClick={({ currentTarget }) => {
-          focusSectionOf(currentTarget);
-          cancel.mutate();
-        }}
-      >
-        Cancel hand-off
-      </Button>
-      <Failure error={cancel.error} />
-    </>
-  );
-}
-
-/** The Markdown is shown as it is, never rendered: much of it was written by an agent. */
-function Bundle({ text }: { text: string }) {
-  const [open, setOpen] = useState(false);
-  const close = () => setOpen(false);
-  return (
-    <>
-      <Button onClick={() => setOpen(true)}>View bundle</Button>
-      {open && (
-        <Dialog title="Hand-off bundle" wide onClose={close}>
-          <textarea className="bundle" aria-label="Bundle" value={text} readOnly />
-          <div className="dialog-buttons">
-            <Button onClick={close}>Close</Button>
-          </div>
-        </Dialog>
-      )}
-    </>
-  );
-}
+const cancel = (name: string) => answer(api.DELETE("/api/v1/agents/{name}/handoffs/pending", forAgent(name)));

@@ -6,14 +6,16 @@ import { type Link, leaveKey, Viewer } from "./viewer";
 
 export function Terminal({ agent }: { agent: Agent }) {
   const live = isLive(agent);
-  // An agent that ends while it is watched keeps its last screen.
-  const [seenLive, setSeenLive] = useState(live);
-  if (live && !seenLive) setSeenLive(true);
-  if (seenLive) return <Screen agent={agent} />;
+  // An agent that ends while it is watched keeps its last screen, and one that is then restored gets a new one.
+  const [seen, setSeen] = useState({ live, lives: live ? 1 : 0 });
+  if (live !== seen.live) setSeen({ live, lives: seen.lives + (live ? 1 : 0) });
+  if (seen.lives > 0) return <Screen key={seen.lives} agent={agent} />;
   return (
     <p className="panel empty terminal-closed">
       <strong>{ending(agent)}</strong>
-      Its terminal is closed. Choose New agent to carry on in its folder, or Remove to clear it away.
+      Its terminal is closed. Choose{" "}
+      {agent.client ? "Restore to carry on in its conversation" : "New agent to carry on in its folder"}, or Remove to
+      clear it away.
     </p>
   );
 }

@@ -23,8 +23,8 @@ const tones: Partial<Record<string, Tone>> = {
   "handoff.failed": "bad",
 };
 
-/** An attention item repeats the event that caused it. */
-const isNews = ({ type }: LogEvent) => !type.startsWith("attention.");
+/** An attention item repeats the event that caused it, and `agent.updated` only tells the board to look again. */
+const isNews = ({ type }: LogEvent) => !type.startsWith("attention.") && type !== "agent.updated";
 
 export function Timeline({ name }: { name: string }) {
   const [limit, setLimit] = useState(shortList);

@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
 import { agentHref, folderName, isLive } from "../../agents/agent";
+import { Outlook } from "../../agents/Outlook";
 import type { Agent } from "../../api/types";
 import { LoginTitle } from "../../logins/LoginTitle";
 import { Ago } from "../../time/Time";
@@ -24,6 +25,7 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
         <small className="one-line">
           {agent.login ? <LoginTitle login={agent.login} /> : "Program"}
           {agent.leg > 1 && ` · leg ${agent.leg}`}
+          {agent.context_percent !== null && ` · context ${Math.round(agent.context_percent)}%`}
           {agent.detail && ` · ${agent.detail}`}
         </small>
       </div>
@@ -34,6 +36,7 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
         </small>
       </div>
       <AgentActions agent={agent} look="quiet" />
+      <Outlook agent={agent} />
     </li>
   );
 });

@@ -1,8 +1,10 @@
 import "./overview.css";
 import { useQuery } from "@tanstack/react-query";
-import { agentsQuery, attentionQuery, usageQuery } from "../../api/queries";
+import { Link } from "wouter";
+import { agentsQuery, attentionQuery } from "../../api/queries";
 import { AttentionList } from "../../attention/AttentionList";
 import { LoginRow } from "../../logins/LoginRow";
+import { useSeenLogins } from "../../logins/seen";
 import { useTitle } from "../../shell/useTitle";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
@@ -11,7 +13,7 @@ import { AgentRow } from "./AgentRow";
 export function Overview() {
   useTitle();
   return (
-    <div className="overview">
+    <div className="page">
       <h1 className="visually-hidden">Board</h1>
       <NeedsYou />
       <Logins />
@@ -44,7 +46,7 @@ function NeedsYou() {
 function Logins() {
   return (
     <Section title="Logins">
-      <Loaded query={useQuery(usageQuery)}>
+      <Loaded query={useSeenLogins()}>
         {(logins) =>
           logins.length > 0 ? (
             <ul className="panel rows">
@@ -55,7 +57,8 @@ function Logins() {
           ) : (
             <p className="panel empty">
               <strong>No logins yet</strong>
-              Start an agent, and its login's usage appears after the first reply.
+              Start an agent, or open <Link href="/usage">Usage</Link>, which looks for the clients that you are signed
+              in to.
             </p>
           )
         }

@@ -1,0 +1,80 @@
+import { expect } from "vitest";
+import { button, expectAccessible, expectText, hasFocus, row, section, tab, test } from "./browser";
+
+test("a login is added, offered, and removed, and readings are plotted", async ({ page, demo }) => {
+  await tab(page, "Usage").click();
+  await expectText(section(page, "Over time")).toContain("No readings in this period");
+  await expectText(row(page, "Logins", "Claude Code")).toContain("Signed in");
+
+  const dialog = page.getByRole("dialog");
+  await button(page, "Add a login").click();
+  await dialog.getByLabel("Name").fill("no good");
+  await button(dialog, "Add login").click();
+  await expectText(dialog.getByRole("alert")).toContain("cannot be a login's name");
+  await dialog.getByLabel("Name").fill("work");
+  await button(dialog, "Add login").click();
+  const work = row(page, "Logins", "Claude Code (work)");
+  await expectText(work).toContain("Not signed in Run belay login signin claude:work");
+
+  await tab(page, "Board").click();
+  await expectText(row(page, "Logins", "Claude Code")).toContain("5h No reading 7d No reading");
+  await demo.steer("claude", { usedPercent: 42 });
+  await button(page, "New agent").click();
+  await dialog.getByLabel("Task").fill("Add a checkout page");
+  await dialog.getByLabel("Folder").fill(demo.dir);
+  const picker = dialog.getByLabel("Login");
+  await picker.selectOption("claude:work");
+  await picker.selectOption("claude:default");
+  await button(dialog, "Start agent").click();
+  await page.waitForURL("**/agents/*");
+
+  await tab(page, "Usage").click();
+  const plot = page.getByRole("figure").filter({ hasText: "5h" });
+  await plot.getByRole("img", { name: "5h of Claude Code over time. Latest 42%, peak 42%" }).hover();
+  await expectText(plot).toContain("42% at ");
+  await plot.getByText("Readings").click();
+  await plot.getByRole("cell", { name: "42%" }).waitFor();
+  await expectAccessible(page);
+
+  await button(work, "Remove").click();
+  await button(dialog, "Remove login").click();
+  await work.waitFor({ state: "detached" });
+});
+
+test("the order is edited by keyboard, and settings are saved or refused", async ({ page, demo }) => {
+  const setting = async (key: string) => JSON.parse(await demo.belay("config", "get", key, "--json"));
+  await demo.belay("config", "set", "order", "claude/opus,gemini@walled-only,codex");
+  await tab(page, "Settings").click();
+  await page.getByLabel("Condition of rung 3").selectOption("below");
+  await page.getByLabel("Percentage of rung 3").fill("70");
+  await button(page, "Move rung 1 down").focus();
+  for (const place of [2, 3, 3]) {
+    await page.keyboard.press("Enter");
+    expect(await hasFocus(button(page, `Move rung ${place} down`))).toBe(true);
+  }
+
+  const threshold = page.getByLabel("5h threshold", { exact: true });
+  await threshold.fill("101");
+  await demo.belay("login", "add", "claude", "work");
+  const reserve = section(page, "Reserves").getByLabel("Claude Code (work)", { exact: true });
+  await reserve.waitFor();
+  await page.keyboard.press("Enter");
+  await expectText(page.getByRole("alert")).toContain("from 0 to 100, not 101");
+  await expectAccessible(page);
+
+  await threshold.fill("off");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => threshold.inputValue()).toBe("0");
+  await reserve.fill("20");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Spend on metered logins").check();
+  await button(page, "Save order").click();
+  await expect.poll(() => setting("order")).toEqual(["gemini@walled-only", "codex@below:70", "claude/opus"]);
+  await expect.poll(() => setting("logins.claude:work.reserve")).toBe(20);
+  await expect.poll(() => setting("handoff.may_spend")).toBe(true);
+
+  await button(page, "Font licences").click();
+  expect(
+    (await page.getByLabel("Licences", { exact: true }).inputValue()).match(/SIL OPEN FONT LICENSE Version 1.1/g),
+  ).toHaveLength(3);
+});
