@@ -69,6 +69,7 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 	case client.ContextSeen:
 		p.Context = min(max(math.Round(fact.UsedPercent), 0), 100)
 	case client.Said:
+		p.EndKnown = true
 		if !p.NotesAskedAt.IsZero() && p.Notes == "" && at.After(p.NotesAskedAt) {
 			p.Notes = plain.Clip(secret.Scrub(plain.Clip(fact.Text, 64<<10), l.env), 16<<10)
 		}
@@ -81,6 +82,7 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 		}
 		return l.Usage.RecordReply(ctx, l.tx, l.a.Login, p.Model, at)
 	case client.Failed:
+		p.EndKnown = true
 		return l.failed(ctx, at, fact.Failure)
 	}
 	return nil

@@ -35,6 +35,8 @@ type Progress struct {
 	TurnOpen  bool      `json:"turn_open,omitempty"`
 	TurnStart time.Time `json:"turn_start,omitzero"`
 	TurnEnd   time.Time `json:"turn_end,omitzero"`
+	// EndKnown means that it is known how the last turn ended. A client may record a wall a moment after its hook.
+	EndKnown bool `json:"end_known,omitempty"`
 	// PromptedAt is when a person last sent a prompt, not counting the one that the leg began with.
 	PromptedAt time.Time `json:"prompted_at,omitzero"`
 	Asking     bool      `json:"asking,omitempty"`
@@ -128,7 +130,7 @@ func (p *Progress) startTurn(at time.Time) {
 	if !p.TurnOpen {
 		p.Turns++
 	}
-	p.Ready, p.TurnOpen, p.TurnStart, p.Asking = true, true, at, false
+	p.Ready, p.TurnOpen, p.TurnStart, p.Asking, p.EndKnown = true, true, at, false, false
 }
 
 func (p *Progress) endTurn(at time.Time) {

@@ -87,6 +87,7 @@ func (v *supervisor) step(ctx context.Context) (next time.Time, err error) {
 	if v.done {
 		return next, nil
 	}
+	ctx = event.WithActor(ctx, event.Belay) // Whoever asked for a fresh look is not behind what it finds.
 	stored, err := v.Get(ctx, v.name)
 	if fault.KindOf(err) == fault.NotFound || err == nil && (!stored.Live() || v.Holder(stored) != v.holder) {
 		v.done = true
@@ -250,6 +251,7 @@ func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
 		if p.TurnOpen && (now.Sub(v.restSince) >= restEndsTurn || v.interruptedAt.After(p.TurnStart)) {
 			p.endTurn(now)
 		}
+		p.EndKnown = p.EndKnown || v.interruptedAt.After(p.TurnStart)
 	}
 	activity, detail := activityOf(*p, prompt, now.Sub(a.LegStart.Time), v.lastTyped.After(a.LegStart.Time))
 	if activity != a.Activity { // A dialog's wording changes as the person moves through it.

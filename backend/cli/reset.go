@@ -54,7 +54,13 @@ func (a *app) resetCommand() *cobra.Command {
 }
 
 func (a *app) awaitReset(ctx context.Context, r wire.Reset) (wire.Reset, error) {
+	var cleared time.Time
 	for r.Status != "done" && r.Status != "failed" {
+		if r.Status != "reorienting" {
+			cleared = time.Now()
+		} else if time.Since(cleared) > 90*time.Second {
+			return r, fmt.Errorf("the conversation of %s was cleared, and its re-orientation is still held; see `belay inbox`", r.Agent)
+		}
 		time.Sleep(200 * time.Millisecond)
 		all, err := a.api().Resets(ctx, r.Agent)
 		i := slices.IndexFunc(all, func(each wire.Reset) bool { return each.ID == r.ID })

@@ -16,6 +16,8 @@ const (
 	echoTime = 300 * time.Millisecond
 	// A key that has drawn nothing for this long never will.
 	silentKeyTime = 2 * time.Second
+	// A turn that ended with no reply may have met a wall, which the client has this long to record.
+	recordTime = 2 * time.Second
 )
 
 // hold is why a message waits. The zero one lets it through.
@@ -70,6 +72,8 @@ func holdOfScreen(p agent.Progress, prompt client.Prompt, sight terminal.Sight, 
 		return blocked("there is a draft in the prompt")
 	case !prompt.Clear() || !sight.Screen.Modes.BracketedPaste:
 		return blocked("the screen shows no prompt that Belay knows")
+	case !p.EndKnown && now.Before(p.TurnEnd.Add(recordTime)):
+		return hold{reason: "busy", detail: "a turn is running", until: p.TurnEnd.Add(recordTime)}
 	case now.Before(shown):
 		return hold{reason: "busy", detail: "somebody is typing", until: shown}
 	case sight.Unread:
@@ -90,6 +94,9 @@ func shows(prompt client.Prompt, text string, keys client.Keys) bool {
 	const enough = 24
 	draft, scrolled := strings.CutPrefix(prompt.Draft, "…")
 	drawn, meant := legible(draft), legible(text)
+	if strings.HasPrefix(text, "/") && len(meant) < enough { // A hint at the command's arguments may follow it.
+		return strings.HasPrefix(draft+" ", strings.TrimSpace(text)+" ")
+	}
 	if !strings.HasSuffix(drawn, meant[max(len(meant)-enough, 0):]) {
 		return false
 	}

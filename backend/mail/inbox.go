@@ -111,7 +111,7 @@ func (s *Service) Waiting(ctx context.Context, name string) (bool, error) {
 
 // ToldByHook lists what an agent's current leg was sent with a tool's result, which no client records as a prompt.
 func (s *Service) ToldByHook(ctx context.Context, a agent.Agent, since time.Time) ([]string, error) {
-	rows, err := store.All[Message](ctx, s.agents.DB, `SELECT * FROM messages WHERE resolved_at >= ? AND recipient = ? AND status = ?
+	rows, err := store.All[Message](ctx, s.agents.DB, `SELECT * FROM messages WHERE resolved_at >= coalesce(?, 0) AND recipient = ? AND status = ?
 		AND attempt ->> 'way' = ? AND attempt ->> 'leg' = ? ORDER BY id`, store.At(since), a.Name, Delivered, byHook, a.Leg)
 	texts := make([]string, len(rows))
 	for i, m := range rows {

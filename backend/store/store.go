@@ -55,7 +55,8 @@ func All[T any](ctx context.Context, q Querier, query string, args ...any) ([]T,
 func One[T any](ctx context.Context, q Querier, query string, args ...any) (row T, found bool, err error) {
 	err = sqlx.GetContext(ctx, q, &row, query, args...)
 	if errors.Is(err, sql.ErrNoRows) {
-		return row, false, nil
+		var none T // sqlx has already filled the row's pointers.
+		return none, false, nil
 	} else if err != nil {
 		return row, false, fmt.Errorf("read the database: %w", err)
 	}

@@ -62,3 +62,14 @@ func TestAFailedStatementUndoesTheTransaction(t *testing.T) {
 		t.Errorf("the transaction went through: %v", err)
 	}
 }
+
+func TestNoRowIsTheZeroValue(t *testing.T) {
+	db, err := open(t.Context(), filepath.Join(t.TempDir(), "db"), migrations("CREATE TABLE notes (n)"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if row, found, err := One[struct{ N *int }](t.Context(), db, `SELECT n FROM notes`); row.N != nil || found || err != nil {
+		t.Errorf("got %v, %v, %v", row, found, err)
+	}
+}
