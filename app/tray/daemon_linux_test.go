@@ -53,6 +53,7 @@ func (d *scriptedDaemon) start() {
 		"/status":    func(*http.Request) any { return d.state.status },
 		"/attention": func(*http.Request) any { return d.state.attention },
 		"/agents":    func(*http.Request) any { return d.state.agents },
+		"/messages":  func(*http.Request) any { return d.state.messages },
 		"/events":    func(*http.Request) any { return []wire.Event{{ID: d.eventID}} },
 		"/links":     func(r *http.Request) any { return wire.Link{URL: "http://localhost/secret/" + r.FormValue("agent")} },
 	} {

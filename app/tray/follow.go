@@ -21,6 +21,7 @@ type state struct {
 	status    wire.Status
 	attention []wire.Attention
 	agents    []wire.Agent
+	messages  []wire.Message // the open ones
 	err       error
 }
 
@@ -83,6 +84,9 @@ func read(ctx context.Context, client local.Client) (current state, err error) {
 		return state{}, err
 	}
 	if current.attention, err = client.Attention(ctx); err != nil {
+		return state{}, err
+	}
+	if current.messages, err = client.Messages(ctx, "", false); err != nil {
 		return state{}, err
 	}
 	current.agents, err = client.Agents(ctx)

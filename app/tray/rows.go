@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"belay/backend/api/wire"
@@ -48,8 +50,8 @@ func rows(s state, failure string, now time.Time) []row {
 		items = append(items, itemRow(item, now))
 	}
 	for _, agent := range s.agents {
-		if agent.Live() {
-			agents = append(agents, row{label: agentLabel(agent), action: openBoard, agent: agent.Name})
+		if held := heldLabel(s.messages, agent.Name); agent.Live() || held != "" {
+			agents = append(agents, row{label: agentLabel(agent) + held, action: openBoard, agent: agent.Name})
 		}
 	}
 	return slices.Concat(menu, list(items, "Nothing needs you"), list(agents, "No agents are running"),
@@ -70,6 +72,20 @@ func agentLabel(agent wire.Agent) string {
 		return agent.Name + " · " + agent.State
 	}
 	return agent.Name + " · " + *agent.Login + " · " + agent.State
+}
+
+// heldLabel counts an agent's held messages, and gives the first reason, which the rest wait behind.
+func heldLabel(messages []wire.Message, agent string) string {
+	count, reason := 0, ""
+	for _, m := range messages {
+		if m.To == agent && m.Status == "held" {
+			count, reason = count+1, cmp.Or(reason, wire.Or(m.Detail, ""))
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return strings.TrimSuffix(fmt.Sprintf(" · %d held: %s", count, reason), ": ")
 }
 
 func itemRow(item wire.Attention, now time.Time) row {

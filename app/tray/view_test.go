@@ -28,6 +28,19 @@ func TestLongListsAreCutAndEndedAgentsLeftOut(t *testing.T) {
 	}
 }
 
+func TestHeldMessagesAreCountedOnTheirAgent(t *testing.T) {
+	menu := rows(state{
+		agents: []wire.Agent{{Name: "shop", State: "idle"}, {Name: "old", State: "lost"}},
+		messages: []wire.Message{
+			{To: "shop", Status: "scheduled"}, {To: "shop", Status: "held", Detail: new("a dialog is open")},
+			{To: "old", Status: "held"}, {To: "shop", Status: "held"}, {To: "shop", Status: "unconfirmed"},
+		},
+	}, "", time.Now())
+	if menu[2].label != "shop · idle · 2 held: a dialog is open" || menu[3].label != "old · lost · 1 held" {
+		t.Errorf("the menu is %v", menu)
+	}
+}
+
 func TestEachBadgeHasItsOwnIcon(t *testing.T) {
 	badges := []badge{{down: true}, {failed: true}}
 	for count := range 11 {

@@ -29,3 +29,5 @@ export async function answer<T>(
 export const forAgent = (name: string) => ({ params: { path: { name } } });
 
 export const forLogin = (login: string) => ({ params: { path: { login } } });
+
+export const forId = (id: number) => ({ params: { path: { id } } });

@@ -1,6 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { minute } from "../time/format";
-import { answer, api, forAgent } from "./client";
+import { answer, api, forAgent, forId } from "./client";
 
 export const statusQuery = queryOptions({
   queryKey: ["status"],
@@ -10,7 +10,7 @@ export const statusQuery = queryOptions({
 export const agentsQuery = queryOptions({
   queryKey: ["agents"],
   queryFn: () => answer(api.GET("/api/v1/agents")),
-  meta: { topics: ["agent", "leg", "handoff"] },
+  meta: { topics: ["agent", "leg", "handoff", "reset"] },
 });
 
 export const usageQuery = queryOptions({
@@ -75,3 +75,34 @@ export const eventsQuery = (agent: string, limit: number) =>
     queryFn: () => answer(api.GET("/api/v1/events", { params: { query: { agent, limit } } })),
     meta: { topics: "all" },
   });
+
+/** The open messages of every agent. History adds the latest of the rest. */
+export const messagesQuery = (history = false) =>
+  queryOptions({
+    queryKey: ["messages", history],
+    queryFn: () => answer(api.GET("/api/v1/messages", { params: { query: { history } } })),
+    meta: { topics: ["mail"] },
+  });
+
+export const messageQuery = (id: number) =>
+  queryOptions({
+    queryKey: ["message", id],
+    queryFn: () => answer(api.GET("/api/v1/messages/{id}", forId(id))),
+    meta: { topics: ["mail"] },
+  });
+
+export const resetsQuery = (name: string) =>
+  queryOptions({
+    queryKey: ["resets", name],
+    queryFn: () => answer(api.GET("/api/v1/agents/{name}/resets", forAgent(name))),
+    meta: { topics: ["reset"] },
+  });
+
+export const cronQuery = queryOptions({
+  queryKey: ["cron"],
+  queryFn: () => answer(api.GET("/api/v1/cron")),
+  meta: { topics: ["cron", "login", "attention"] },
+  // An edit of a task's file is no event.
+  refetchInterval: 10_000,
+  refetchOnWindowFocus: true,
+});

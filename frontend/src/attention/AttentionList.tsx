@@ -4,7 +4,7 @@ import { memo } from "react";
 import { Link } from "wouter";
 import { agentHref } from "../agents/agent";
 import { HandBack } from "../agents/HandBack";
-import { answer, api } from "../api/client";
+import { answer, api, forId } from "../api/client";
 import type { Attention } from "../api/types";
 import { Ago, Countdown } from "../time/Time";
 import { Button } from "../ui/Button";
@@ -21,6 +21,12 @@ const tones: Partial<Record<string, Tone>> = {
   lost: "bad",
 };
 
+/** The view in which an item is dealt with, where that is not its agent's. */
+const places: Partial<Record<string, [href: string, label: string]>> = {
+  message: ["/inbox", "Inbox"],
+  cron: ["/cron", "Cron"],
+};
+
 /** `linked` gives each item a way to its agent. */
 export function AttentionList({ items, linked = false }: { items: Attention[]; linked?: boolean }) {
   return (
@@ -34,8 +40,9 @@ export function AttentionList({ items, linked = false }: { items: Attention[]; l
 
 const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Attention; linked: boolean }) {
   const dismiss = useMutation({
-    mutationFn: () => answer(api.POST("/api/v1/attention/{id}/ack", { params: { path: { id: item.id } } })),
+    mutationFn: () => answer(api.POST("/api/v1/attention/{id}/ack", forId(item.id))),
   });
+  const place = places[item.kind];
   return (
     <li className="attention" data-tone={tones[item.kind] ?? "warning"}>
       <div className="attention-text">
@@ -55,6 +62,11 @@ const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Atte
       </div>
       <div className="actions">
         {item.kind === "hand-back" && item.agent && item.login && <HandBack name={item.agent} to={item.login} />}
+        {linked && place && (
+          <Link className="button" href={place[0]}>
+            {place[1]}
+          </Link>
+        )}
         {linked && item.agent && (
           <Link className="button" href={agentHref(item.agent)} aria-label={`Open ${item.agent}`}>
             Open

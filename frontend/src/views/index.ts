@@ -1,5 +1,7 @@
 import type { ComponentType } from "react";
 import { AgentPage } from "./agent/AgentPage";
+import { CronPage } from "./cron/CronPage";
+import { Inbox } from "./inbox/Inbox";
 import { Overview } from "./overview/Overview";
 import { SettingsPage } from "./settings/SettingsPage";
 import { UsagePage } from "./usage/UsagePage";
@@ -13,6 +15,8 @@ type View = {
 
 export const views: View[] = [
   { path: "/", Page: Overview, tab: "Board" },
+  { path: "/inbox", Page: Inbox, tab: "Inbox" },
+  { path: "/cron", Page: CronPage, tab: "Cron" },
   { path: "/usage", Page: UsagePage, tab: "Usage" },
   { path: "/settings", Page: SettingsPage, tab: "Settings" },
   { path: "/agents/:name", Page: AgentPage },

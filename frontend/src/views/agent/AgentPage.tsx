@@ -5,6 +5,7 @@ import { Link, useLocation, useParams } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
 import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
+import { isLive } from "../../agents/agent";
 import { Outlook } from "../../agents/Outlook";
 import { agentsQuery, attentionQuery } from "../../api/queries";
 import type { Agent } from "../../api/types";
@@ -12,7 +13,9 @@ import { AttentionList } from "../../attention/AttentionList";
 import { LoginTitle } from "../../logins/LoginTitle";
 import { useTitle } from "../../shell/useTitle";
 import { Loaded } from "../../ui/Loaded";
+import { Conversation } from "./Conversation";
 import { Handoffs } from "./Handoffs";
+import { Messages } from "./Messages";
 import { OwnOrder } from "./OwnOrder";
 import { Terminal } from "./Terminal";
 import { Timeline } from "./Timeline";
@@ -48,6 +51,8 @@ function AgentView({ agent }: { agent: Agent }) {
         )}
         <Outlook agent={agent} />
         {attention.length > 0 && <AttentionList items={attention} />}
+        <Messages agent={agent} />
+        {agent.client && isLive(agent) && <Conversation name={agent.name} />}
         {agent.client && <Handoffs agent={agent} />}
         {agent.client && <OwnOrder agent={agent} />}
         <Timeline name={agent.name} />

@@ -19,6 +19,10 @@ const tones: Partial<Record<string, Tone>> = {
   "leg.started": "neutral",
   "leg.walled": "bad",
   "leg.error": "bad",
+  "mail.delivered": "neutral",
+  "mail.unconfirmed": "warning",
+  "reset.done": "moving",
+  "reset.failed": "bad",
   "handoff.done": "moving",
   "handoff.failed": "bad",
 };

@@ -6,6 +6,7 @@ import { agentHref, folderName, isLive } from "../../agents/agent";
 import { Outlook } from "../../agents/Outlook";
 import type { Agent } from "../../api/types";
 import { LoginTitle } from "../../logins/LoginTitle";
+import { Held } from "../../mail/Held";
 import { Ago } from "../../time/Time";
 
 export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
@@ -36,6 +37,7 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
         </small>
       </div>
       <AgentActions agent={agent} look="quiet" />
+      <Held name={agent.name} />
       <Outlook agent={agent} />
     </li>
   );

@@ -1,0 +1,30 @@
+import { useQuery } from "@tanstack/react-query";
+import { messageQuery } from "../api/queries";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Loaded } from "../ui/Loaded";
+import { Outcome } from "./Outcome";
+
+/** The only place where a body appears, and as plain text: an agent may have written it. */
+export function MessageDialog({ id, onClose }: { id: number; onClose: () => void }) {
+  return (
+    <Dialog title={`Message ${id}`} wide onClose={onClose}>
+      <Loaded query={useQuery(messageQuery(id))}>
+        {(message) => (
+          <>
+            <div>
+              <p>
+                From {message.from === "owner" ? "you" : message.from} to {message.to}
+              </p>
+              <Outcome message={message} />
+            </div>
+            <textarea className="source message-body" aria-label="Body" value={message.body} readOnly />
+          </>
+        )}
+      </Loaded>
+      <div className="dialog-buttons">
+        <Button onClick={onClose}>Close</Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,70 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type KeyboardEvent, type SubmitEvent, useState } from "react";
+import { answer, api } from "../../api/client";
+import { messageQuery } from "../../api/queries";
+import type { Message } from "../../api/types";
+import { Outcome } from "../../mail/Outcome";
+import { Button } from "../../ui/Button";
+import { Failure } from "../../ui/Failure";
+
+/** By agent. A draft outlives a visit to another view. */
+const drafts = new Map<string, string>();
+
+export function Composer({ name }: { name: string }) {
+  const [text, setText] = useState(drafts.get(name) ?? "");
+  const [interrupt, setInterrupt] = useState(false);
+  const write = (next: string) => {
+    drafts.set(name, next);
+    setText(next);
+  };
+  const send = useMutation({
+    mutationFn: (text: string) => answer(api.POST("/api/v1/messages", { body: { to: name, text, interrupt } })),
+    onSuccess: (_, sent) => {
+      // The outcome can take seconds, and what was typed meanwhile is the start of the next message.
+      const latest = drafts.get(name) ?? "";
+      if (latest.startsWith(sent)) write(latest.slice(sent.length));
+      setInterrupt(false);
+    },
+  });
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    if (!send.isPending) send.mutate(text);
+  };
+  const first = send.data?.[0];
+  return (
+    <form className="stack" onSubmit={submit}>
+      <textarea
+        aria-label={`Message to ${name}`}
+        aria-keyshortcuts="Control+Enter Meta+Enter"
+        placeholder="It goes in once the prompt is empty. Ctrl+Enter sends."
+        rows={3}
+        required
+        value={text}
+        onChange={({ target }) => write(target.value)}
+        onKeyDown={submitOnControlEnter}
+      />
+      <div className="actions">
+        <label className="check">
+          <input type="checkbox" checked={interrupt} onChange={({ target }) => setInterrupt(target.checked)} />
+          Interrupt a running turn
+        </label>
+        <Button type="submit" busy={send.isPending}>
+          Send
+        </Button>
+      </div>
+      <Failure error={send.error} />
+      <div role="status">{first && <Followed first={first} />}</div>
+    </form>
+  );
+}
+
+function submitOnControlEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+/** The first outcome, and then each later one. */
+function Followed({ first }: { first: Message }) {
+  return <Outcome message={useQuery(messageQuery(first.id)).data ?? first} />;
+}
