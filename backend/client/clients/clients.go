@@ -3,15 +3,17 @@ package clients
 
 import (
 	"belay/backend/client"
+	"belay/backend/client/agy"
 	"belay/backend/client/claude"
 	"belay/backend/client/codex"
 	"belay/backend/client/gemini"
+	"belay/backend/client/grok"
 	"belay/backend/client/pi"
 )
 
 // All returns every client, in the default order of hand-off.
 func All() []client.Client {
-	return []client.Client{claude.Client{}, codex.Client{}, gemini.Client{}, pi.Client{}}
+	return []client.Client{claude.Client{}, codex.Client{}, gemini.Client{}, pi.Client{}, agy.Client{}, grok.Client{}}
 }
 
 // Named finds a client by the word used in commands.

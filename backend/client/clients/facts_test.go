@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -196,6 +197,34 @@ func TestOnlyTheMainConversationsHooksTakeAnAnswer(t *testing.T) {
 			if got := c.HookMoment([]byte(payload)); got != want || gjson.ValidBytes(answer) != (want != client.NoMoment) {
 				t.Errorf("%s %s: got %q and %q", name, payload, got, answer)
 			}
+		}
+	}
+}
+
+func TestClientsWithNoHooks(t *testing.T) {
+	for _, each := range []struct{ client, file, facts, digest string }{
+		{
+			"agy", "cli.txt", "Failed{transient 00:00:00} TurnEnded Failed{wall 09:19:42} TurnEnded",
+			`["Explain \"RESOURCE_EXHAUSTED (code 429): Individual quota reached\"\nbriefly" "Add checkout"] [] [] []`,
+		},
+		{
+			"grok", "updates.jsonl", "TurnStarted{Write a file} Replied ToolStarted ToolEnded Replied ToolStarted ToolEnded Replied TurnEnded " +
+				"TurnStarted{fix it} Failed{wall 00:00:00} TurnEnded", `["Write a file" "fix it"] [] [] []`,
+		},
+		{"grok", "in-flight.jsonl", "Replied ToolStarted ToolEnded", `[] [] ["sleep 20"] [{"Build it" "in_progress"}]`},
+	} {
+		c := implementers[client.TranscriptReader]()[each.client]
+		var facts []client.Fact
+		for line := range bytes.Lines(readFixture(t, "samples", each.client, each.file)) {
+			_, found := c.ReadRecord(line, time.FixedZone("", 2*3600))
+			facts = append(facts, found...)
+		}
+		if got := regexp.MustCompile(`\{call_\w+\}`).ReplaceAllString(story(facts), ""); got != each.facts {
+			t.Errorf("%s/%s:\n got %s\nwant %s", each.client, each.file, got, each.facts)
+		}
+		d, err := c.Digest(client.Login{}, client.ConversationSeen{Transcript: filepath.Join(fixtures, "samples", each.client, each.file)})
+		if got := fmt.Sprintf("%q %q %q %q", d.Prompts, d.OpenTools, d.BackgroundJobs, d.Todos); got != each.digest || err != nil {
+			t.Errorf("%s/%s: got %s (%v)", each.client, each.file, got, err)
 		}
 	}
 }

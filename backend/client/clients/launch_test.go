@@ -181,3 +181,38 @@ func TestTheUsersModelWins(t *testing.T) {
 		}
 	}
 }
+
+func TestLaunchesWithNoHooks(t *testing.T) {
+	const id = "11111111-2222-4333-8444-555555555555"
+	for _, each := range []struct {
+		line, agySettings string
+		level             client.Level
+		want              string
+	}{
+		{"agy -i first", "", "edit", "--mode accept-edits --log-file SCRATCH/agy.log --model m -i first\n\ngo on: SCRATCH/agy.log"},
+		{"agy --log-file own.log --model=x", "", "ask", "-i go on --log-file own.log --model=x: /my shöp+1/own.log"},
+		{"agy", `{"agentMode": "accept-edits"}`, "ask", "--mode plan --log-file SCRATCH/agy.log --model m -i go on: SCRATCH/agy.log"},
+		{"agy", `{"toolPermission": "always-proceed"}`, "edit", "refused"},
+		{"grok", "", "read-only", "--permission-mode default --deny Edit --deny Write --deny Bash --session-id ID --model=m -- go on: " +
+			"/g/sessions/%2Fmy%20sh%C3%B6p%2B1/ID/updates.jsonl"},
+		{"grok -r " + id + " --cwd /web -mx", "", "", "-r ID --cwd /web -mx -- go on: /g/sessions/%2Fweb/ID/updates.jsonl"},
+		{"grok -c", "", "", "--model=m -c -- go on: "},
+	} {
+		words := strings.Fields(each.line)
+		request := launchRequest(t, words[1:]...)
+		request.Prompt, request.Level, request.Model = "go on", each.level, "m"
+		request.Login.Dir, request.Login.Env = "/my shöp+1", request.Login.Env.With("GROK_HOME=/g")
+		settings := filepath.Join(request.Login.Env.UserHome(), ".gemini", "antigravity-cli", "settings.json")
+		if err := files.Replace(settings, []byte(each.agySettings)); err != nil {
+			t.Fatal(err)
+		}
+		launch, err := implementers[client.Terminal]()[words[0]].Launch(request)
+		got := strings.ReplaceAll(strings.Join(launch.Args, " ")+": "+launch.Transcript, request.Scratch, "SCRATCH")
+		if err != nil && fault.KindOf(err) == fault.Refused {
+			got = "refused"
+		}
+		if got = regexp.MustCompile(`\w{8}(?:-\w{4}){3}-\w{12}`).ReplaceAllString(got, "ID"); got != each.want {
+			t.Errorf("%s: got %q (%v), want %q", each.line, got, err, each.want)
+		}
+	}
+}

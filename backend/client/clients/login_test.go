@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/client/grok"
 	"belay/backend/environ"
 	"belay/backend/fault"
 )
@@ -460,6 +461,39 @@ func TestAProbeEndsWithItsContextAndLeavesNoProcess(t *testing.T) {
 		}
 		if _, err := c.ProbeUsage(t.Context(), standIn(t, "echo node: not found >&2; exit 127")); !strings.Contains(fmt.Sprint(err), "node: not found") {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestGroksLogins(t *testing.T) {
+	r, c := &rig{T: t}, grok.Client{}
+	for printed, want := range map[string]client.LoginStatus{
+		"You are not authenticated.": {Remedy: "run `grok login`"},
+		"You are using XAI_API_KEY.": {SignedIn: true, Metered: true},
+	} {
+		if got, err := c.CheckLogin(t.Context(), standIn(t, "echo "+printed)); got != want || err != nil {
+			t.Errorf("%s: got %+v (%v)", printed, got, err)
+		}
+	}
+	from, to := t.TempDir(), t.TempDir()
+	r.write(filepath.Join(from, "auth.json"), "SECRET")
+	r.write(filepath.Join(from, "config.toml"), "[model.mine]\nbase_url = 'shared'\napi_key = 'SECRET'\n")
+	r.must(c.ShareHome(client.Login{Env: c.HomeEnv(from)}, to))
+	if text := r.textUnder(to); strings.Contains(text, "SECRET") || !strings.Contains(text, "'shared'") {
+		t.Errorf("the second home has %s", text)
+	}
+
+	session := filepath.Join("sessions", "%2Fshop", "42")
+	conversation := client.ConversationSeen{ID: "42", Transcript: r.write(filepath.Join(from, session, "updates.jsonl"), "a\nb\n")}
+	r.write(filepath.Join(from, session, "chat_history.jsonl"), "history\n")
+	for _, each := range []struct{ there, want string }{
+		{"a\n", "history\na\nb\n"},
+		{"a\nits own way\n", "history\na\nb\na\nits own way\n"}, // kept beside the new copy
+	} {
+		older := r.write(filepath.Join(to, session, "updates.jsonl"), each.there)
+		carried, err := c.Carry(conversation, client.Login{Env: c.HomeEnv(to)})
+		if got := r.textUnder(filepath.Join(to, session)); got != each.want || carried.Transcript != older || err != nil {
+			t.Errorf("over %q it left %q as %+v (%v)", each.there, got, carried, err)
 		}
 	}
 }

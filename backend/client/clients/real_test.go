@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -376,6 +377,34 @@ func TestRealConversationGoesToAnotherLoginAndBack(t *testing.T) {
 			r.Errorf("carrying what is gone: %v", err)
 		}
 	})
+}
+
+func TestRealCodexComesBackAfterARewind(t *testing.T) {
+	r := newRig(t, "codex")
+	first, second := r.login, r.secondLogin("work")
+	r.mock.Script("codex", modelmock.State{Text: "Reply one."}, modelmock.State{Text: "Reply four."})
+	r.mock.Script("work", modelmock.State{Text: "Reply two."}, modelmock.State{Text: "Reply three."})
+	moveTo := func(login client.Login, conversation client.ConversationSeen, prompt string) {
+		r.stop()
+		carried, err := r.Carry(conversation, login)
+		r.must(err)
+		r.login = login
+		r.start(client.LaunchRequest{Prompt: prompt, Resume: carried})
+	}
+	r.start(client.LaunchRequest{Prompt: "Say one"})
+	moveTo(second, r.awaitReply("Reply one."), "Say two")
+	r.awaitReply("Reply two.")
+	r.press("\x1b[27u")
+	r.awaitText("esc again")
+	r.press("\x1b[27u\r")
+	r.until("the prompt to come back", func() (bool, any) { return r.prompt().Draft == "Say two", r.prompt() })
+	r.press("\r")
+	moveTo(first, r.awaitReply("Reply three."), "Say four")
+	r.awaitReply("Reply four.")
+	body := r.mainRequests("codex")[1].Body
+	if got := regexp.MustCompile(`Reply \w+\.`).FindAllString(body, -1); fmt.Sprint(got) != "[Reply one. Reply three.]" {
+		t.Errorf("the conversation came back with %q", got)
+	}
 }
 
 func TestRealHookAnswersReachTheModel(t *testing.T) {

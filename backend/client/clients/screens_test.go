@@ -31,9 +31,6 @@ type labelledScreen struct {
 
 func TestScreensGetTheirLabels(t *testing.T) {
 	for name, c := range implementers[client.Terminal]() {
-		if _, pinned := c.(client.Mockable); !pinned {
-			continue
-		}
 		var index []labelledScreen
 		if err := json.Unmarshal(readFixture(t, "screens", name, "index.json"), &index); err != nil {
 			t.Fatal(err)

@@ -37,13 +37,15 @@ func TestReportedWalls(t *testing.T) {
 
 func TestErrorClasses(t *testing.T) {
 	now := time.Date(2026, 6, 12, 12, 0, 0, 0, time.UTC)
-	for name, classes := range map[string]map[client.Class][]string{"claude": claudeErrors, "codex": codexErrors} {
+	for name, classes := range map[string]map[client.Class][]string{
+		"claude": claudeErrors, "codex": codexErrors, "agy": agyErrors, "grok": grokErrors,
+	} {
 		for class, texts := range classes {
 			for _, text := range texts {
-				got := both()[name].ClassifyError(text, now)
+				got := implementers[client.ErrorClassifier]()[name].ClassifyError(text, now)
 				// Each of these walls that names a time names 3 in the afternoon.
 				var resets time.Time
-				if class == client.ClassWall && regexp.MustCompile(`3pm|3:00.PM|3 hours`).MatchString(text) {
+				if class == client.ClassWall && regexp.MustCompile(`3pm|3:00.PM|3 hours|3h0m0s`).MatchString(text) {
 					resets = now.Add(3 * time.Hour)
 				}
 				if got.Class != class || !got.ResetsAt.Equal(resets) {
@@ -179,4 +181,41 @@ var codexErrors = map[client.Class][]string{
 		"agent thread limit reached",
 		"■ Conversation interrupted - use /feedback if something went wrong",
 	},
+}
+
+var agyErrors = map[client.Class][]string{
+	client.ClassWall: {
+		"RESOURCE_EXHAUSTED (code 429): Individual quota reached. Please upgrade your subscription to increase your limits. Resets in 3h0m0s.",
+		`AGY_ERROR: {"short_error":"RESOURCE_EXHAUSTED (code 429): Individual quota reached. Resets in 3h0m0s.","retryable":true}`,
+		"error: Individual quota reached. Resets in 3h0m0s.",
+		"⚠ You’re out of quota",
+		"The quota for this model is used up; it resets in 3 hours.",
+		"Quota exhausted",
+	},
+	client.ClassTransient: {
+		"RESOURCE_EXHAUSTED (code 429): Resource has been exhausted (e.g. check quota).",
+		"RESOURCE_EXHAUSTED (code 429): Quota exceeded for requests per minute",
+		"UNAVAILABLE (code 503): No capacity available for model",
+	},
+	client.ClassAuth:  {"You are not logged into Antigravity."},
+	client.ClassOther: {"> Individual quota reached. What does that mean?", `The test expects "Individual quota reached".`},
+}
+
+var grokErrors = map[client.Class][]string{
+	client.ClassWall: {
+		"API error (status 402 Payment Required): Grok Build usage balance exhausted",
+		"API error (status 429 Too Many Requests): subscription:free-usage-exhausted: You've used all of your free queries",
+		"You’ve reached your free Grok Build usage limit for now. Get SuperGrok for much higher limits, or try again later",
+		"  ┃  Rate limited (429): You've hit the rate limit for your plan. Try again in 3 hours.",
+		"You hit your weekly limit.",
+		"You’ve hit your spending cap.",
+	},
+	client.ClassTransient: {
+		"API error (status 429 Too Many Requests): Too many requests, slow down.",
+		"You’ve hit your team’s API rate limit. Ask a team admin to purchase more credits for higher limits, or try again later.",
+		"Rate limited (429)",
+		"Model is temporarily overloaded. Try again in a moment.",
+	},
+	client.ClassAuth:  {"To sign in, open this URL in your browser", "You are not authenticated."},
+	client.ClassOther: {"❯ You hit your weekly limit.", `The test expects "usage balance exhausted".`},
 }

@@ -63,10 +63,14 @@ func (Client) Carry(conversation client.ConversationSeen, to client.Login) (clie
 	for i := len(rollouts) - 1; i >= 0 && err == nil; i-- {
 		err = homes.CarryTranscript(rollouts[i], there(rollouts[i]))
 	}
+	carried := client.ConversationSeen{ID: conversation.ID, Transcript: there(filepath.Clean(conversation.Transcript))}
+	if err == nil {
+		err = repoint(home, carried)
+	}
 	if err != nil {
 		return client.ConversationSeen{}, fmt.Errorf("carry Codex's conversation to %s: %w", home, err)
 	}
-	return client.ConversationSeen{ID: conversation.ID, Transcript: there(rollouts[0])}, nil
+	return carried, nil
 }
 
 // homeOf reads <home>/sessions/<year>/<month>/<day>/<rollout>.
@@ -92,7 +96,7 @@ func withRelatives(home, rollout string) ([]string, error) {
 			rollouts = append(rollouts, path)
 		}
 	}
-	for i := 0; i < len(rollouts); i++ {
+	for i := 0; i < len(rollouts); i++ { //nolint:intrange // The list grows meanwhile.
 		_, err := files.Lines(rollouts[i], 0, func(line []byte) {
 			switch r := parseRecord(line); r.kind {
 			case "session_meta":

@@ -1,0 +1,105 @@
+package grok
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"belay/backend/client"
+	"belay/backend/client/internal/digest"
+	"belay/backend/files"
+)
+
+// transcriptName is the file of a conversation's updates, which follow the Agent Client Protocol.
+const transcriptName = "updates.jsonl"
+
+// ReadRecord implements client.TranscriptReader.
+func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []client.Fact) {
+	record := gjson.GetBytes(line, "params")
+	written, update := record.Get("_meta.agentTimestampMs"), record.Get("update")
+	if !gjson.ValidBytes(line) || !written.Exists() {
+		return time.Time{}, nil
+	}
+	at := time.UnixMilli(written.Int()).In(zone)
+	var facts []client.Fact
+	switch update.Get("sessionUpdate").Str {
+	case "user_message_chunk":
+		facts = append(facts, client.ConversationSeen{ID: record.Get("sessionId").Str}, client.TurnStarted{Prompt: ownWords(update)})
+		if model := update.Get("_meta.modelId").Str; model != "" {
+			facts = append(facts, client.ModelSeen{Model: model})
+		}
+	case "agent_message_chunk":
+		facts = append(facts, client.Replied{})
+	case "tool_call":
+		facts = append(facts, client.Replied{}, client.ToolStarted{ID: update.Get("toolCallId").Str})
+	case "tool_call_update":
+		if isOver(update) {
+			facts = append(facts, client.ToolEnded{ID: update.Get("toolCallId").Str})
+		}
+	case "retry_state":
+		if state := update.Get("type").Str; state == "failed" || state == "exhausted" {
+			text := cmp.Or(update.Get("message").Str, update.Get("reason").Str)
+			facts = append(facts, client.Failed{Failure: c.ClassifyError(text, at)})
+		}
+	case "turn_completed":
+		facts = append(facts, client.TurnEnded{})
+	}
+	return at, facts
+}
+
+// ownWords is empty for a message that Grok wrote in the person's name.
+func ownWords(update gjson.Result) string {
+	if update.Get("_meta.hideFromScrollback").Bool() {
+		return ""
+	}
+	return update.Get("content.text").Str
+}
+
+func isOver(call gjson.Result) bool {
+	return call.Get("status").Str == "completed" || call.Get("status").Str == "failed"
+}
+
+// Digest implements client.TranscriptReader.
+func (Client) Digest(_ client.Login, conversation client.ConversationSeen) (client.Digest, error) {
+	var gathered digest.Builder
+	_, err := files.Lines(conversation.Transcript, 0, func(line []byte) {
+		if gjson.ValidBytes(line) {
+			gather(&gathered, gjson.GetBytes(line, "params.update"))
+		}
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return client.Digest{}, fmt.Errorf("read Grok Build's transcript: %w", err)
+	}
+	return gathered.Digest(), nil
+}
+
+func gather(b *digest.Builder, update gjson.Result) {
+	switch id := update.Get("toolCallId").Str; update.Get("sessionUpdate").Str {
+	case "user_message_chunk":
+		b.Prompt(ownWords(update))
+	case "agent_message_chunk":
+		b.Reply(update.Get("content.text").Str)
+	case "tool_call":
+		b.Call(id, digest.ToolLine(update.Get("title").Str, update.Get("rawInput"),
+			"command", "file_path", "pattern", "description", "questions.0.question", "todos.0.content"))
+	case "tool_call_update":
+		if isOver(update) {
+			b.Tools.Take(id)
+		}
+	case "plan":
+		var todos []client.Todo
+		for _, entry := range update.Get("entries").Array() {
+			todos = append(todos, client.Todo{Text: entry.Get("content").Str, Status: entry.Get("status").Str})
+		}
+		b.SetTodos(todos)
+	case "background_tasks":
+		b.Jobs = digest.Table[string]{}
+		for _, task := range update.Get(`tasks.#(status=="running")#`).Array() {
+			b.Jobs.Put(task.Get("task_id").Str, digest.Line(cmp.Or(task.Get("command").Str, task.Get("description").Str)))
+		}
+	}
+}

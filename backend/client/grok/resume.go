@@ -1,0 +1,38 @@
+package grok
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"belay/backend/client"
+	"belay/backend/client/internal/homes"
+)
+
+// LastingArgs implements client.Resumer.
+func (Client) LastingArgs(args []string) []string {
+	once := []string{"-m", "--model", "--permission-mode", "--always-approve", "--yolo"}
+	return parse(args).Flags().Without(slices.Concat(once, conversationFlags())...).Words()
+}
+
+// Carry implements client.Resumer. A conversation is the folder <home>/sessions/<folder>/<id>.
+func (Client) Carry(conversation client.ConversationSeen, to client.Login) (client.ConversationSeen, error) {
+	if _, err := os.Stat(conversation.Transcript); err != nil {
+		return client.ConversationSeen{}, fmt.Errorf("find Grok Build's conversation: %w", err)
+	}
+	from := filepath.Dir(conversation.Transcript)
+	there := filepath.Join(homeDir(to), "sessions", filepath.Base(filepath.Dir(from)), filepath.Base(from))
+	if homes.Same(from, there) {
+		return conversation, nil
+	}
+	carried := client.ConversationSeen{ID: conversation.ID, Transcript: filepath.Join(there, transcriptName)}
+	err := homes.CarryTranscript(conversation.Transcript, carried.Transcript)
+	if err == nil {
+		err = homes.Copy(from, there)
+	}
+	if err != nil {
+		return client.ConversationSeen{}, fmt.Errorf("carry Grok Build's conversation to %s: %w", homeDir(to), err)
+	}
+	return carried, nil
+}
