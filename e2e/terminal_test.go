@@ -126,3 +126,13 @@ func TestTheDemoPlaysAHandoffAndLeavesNothing(t *testing.T) {
 		t.Errorf("exit code %d, left %v; the demo must keep to its own world:\n%s", code, left, person.Text())
 	}
 }
+
+func TestAHookReportsBeforeTheRestOfTheProgramStarts(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("run", "--detach", "--", "sh", "-c", `echo {} | GODEBUG=inittrace=1 belay hook 2> inits; echo "exit $?"; cat`)
+	r.UntilScreen("shop", "exit 0")
+	if inits, _ := os.ReadFile(filepath.Join(r.Repo, "inits")); !strings.Contains(string(inits), "init os ") || strings.Contains(string(inits), "huma") {
+		t.Errorf("it initialised:\n%s", inits)
+	}
+}

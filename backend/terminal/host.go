@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"bytes"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
@@ -21,6 +22,7 @@ import (
 	"belay/backend/screen"
 	"belay/backend/terminal/journal"
 	"belay/backend/terminal/pty"
+	"belay/backend/terminal/quick"
 	"belay/backend/terminal/socket"
 )
 
@@ -142,7 +144,14 @@ func (h *host) accept() {
 func (h *host) serve(conn *socket.Conn) {
 	defer conn.Close()
 	var req request
-	if err := receive(conn, &req); err != nil {
+	tag, body, err := conn.Receive()
+	if err != nil {
+		return
+	} else if tag == quick.HookTag {
+		leg, payload, _ := bytes.Cut(body, []byte{0})
+		logFailure(h.report(Entry{Leg: string(leg), Kind: Hook, Payload: payload}))
+		return
+	} else if err := decode(tag, body, &req); err != nil {
 		_ = send(conn, failure(err))
 		return
 	}

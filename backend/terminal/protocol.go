@@ -139,6 +139,10 @@ func receive(conn *socket.Conn, message any) error {
 	if err != nil {
 		return ErrGone
 	}
+	return decode(theirs, body, message)
+}
+
+func decode(theirs byte, body []byte, message any) error {
 	if theirs != version {
 		return fmt.Errorf("this terminal was started by a Belay with protocol %d, and this one has %d; "+
 			"use that Belay, or quit the agent and start it again", theirs, version)

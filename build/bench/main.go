@@ -15,12 +15,13 @@ import (
 )
 
 // benches are run in this order. A new one is a file beside this one, and a name here.
-var benches = []bench{echoBench, hookBench}
+var benches = []bench{echoBench, hookBench, sendBench("claude", "❯"), sendBench("codex", "Ask Codex")}
 
 // bench compares one job done by Belay with the same or a like job done by something else.
 type bench struct {
 	name, baseline string
-	target         float64 // for Belay's median over the baseline's
+	target         float64       // for Belay's median over the baseline's
+	allowance      time.Duration // in place of a target: how much longer Belay may take
 	rounds         int
 	prepare        func(*world) (belay, baseline trial, err error)
 }
@@ -58,10 +59,14 @@ func run(belay string, names []string) error {
 			return fmt.Errorf("%s: %w", b.name, err)
 		}
 		ratio, verdict := float64(ours.percentile(50))/float64(theirs.percentile(50)), "met"
-		if ratio > b.target {
+		target, more := fmt.Sprintf("%.2f", b.target), ours.percentile(50)-theirs.percentile(50)
+		if b.allowance > 0 {
+			target = fmt.Sprintf("%s more: %s", b.allowance, more.Round(time.Millisecond))
+		}
+		if b.allowance == 0 && ratio > b.target || b.allowance > 0 && more > b.allowance {
 			verdict = "missed"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.2f\t%.2f, %s\n", b.name, ours, theirs, b.baseline, ratio, b.target, verdict)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.2f\t%s, %s\n", b.name, ours, theirs, b.baseline, ratio, target, verdict)
 	}
 	return nil
 }

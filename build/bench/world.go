@@ -14,10 +14,10 @@ import (
 
 // world is a throwaway home with its own daemon. Each bench gets a new one.
 type world struct {
-	belay, dir string
-	home       home.Dir
-	env        environ.Env
-	cleanups   []func() error
+	belay, dir, cwd string
+	home            home.Dir
+	env             environ.Env
+	cleanups        []func() error
 }
 
 func newWorld(belay string) (*world, error) {
@@ -29,7 +29,7 @@ func newWorld(belay string) (*world, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &world{belay: belay, dir: dir, home: home.Dir(filepath.Join(dir, "state"))}
+	w := &world{belay: belay, dir: dir, cwd: dir, home: home.Dir(filepath.Join(dir, "state"))}
 	w.env = environ.Env{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TERM=xterm-256color", "LANG=C.UTF-8",
 		environ.HomeVar + "=" + string(w.home), "BELAY_PORT=0",
@@ -51,7 +51,7 @@ func (w *world) close() (err error) {
 
 func (w *world) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = w.dir, w.env
+	cmd.Dir, cmd.Env = w.cwd, w.env
 	return cmd
 }
 
