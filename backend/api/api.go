@@ -36,7 +36,7 @@ type Server struct {
 
 // Handler serves every route.
 func (s *Server) Handler() http.Handler {
-	huma.NewError, huma.DefaultArrayNullable = newProblem, false //nolint:reassign // These are how huma is configured.
+	huma.NewError, huma.DefaultArrayNullable = newProblem, false
 	config := huma.DefaultConfig("Belay", "1")
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	config.OpenAPIPath = wire.Prefix + "/openapi"

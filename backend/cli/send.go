@@ -76,11 +76,12 @@ func withFile(text, path string) (string, error) {
 	}
 	// UTF-16 and CRLF take more bytes on disk than they will in the message.
 	content, err := readInput(path, 4*mail.MaxBody+2, files.Text)
-	if fault.KindOf(err) == fault.Refused {
+	switch {
+	case fault.KindOf(err) == fault.Refused:
 		return "", fault.New(fault.Refused, "that is over the limit of %d KB for a message; send the file's path instead", mail.MaxBody>>10)
-	} else if err != nil {
+	case err != nil:
 		return "", err
-	} else if bytes.IndexByte(content, 0) >= 0 {
+	case bytes.IndexByte(content, 0) >= 0:
 		return "", fault.New(fault.Usage, "%s is not text; send its path instead", path)
 	}
 	if text != "" {

@@ -137,11 +137,12 @@ func (s *Service) callOwnerForHeld(ctx context.Context, tx *store.Tx, name strin
 	why, err := store.All[string](ctx, tx, `SELECT detail FROM messages
 		WHERE recipient = ? AND resolved_at IS NULL AND status = ? AND escalated AND stuck_since IS NOT NULL ORDER BY id`, name, Held)
 	item := attention.Item{Key: "held:" + name, Kind: "held", Agent: name, Title: "A message for " + name + " is held"}
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if len(why) == 0 {
+	case len(why) == 0:
 		return s.agents.Attention.Clear(ctx, tx, item.Key)
-	} else if len(why) > 1 {
+	case len(why) > 1:
 		item.Title = fmt.Sprintf("%d messages for %s are held", len(why), name)
 	}
 	item.Detail = "It waits because " + why[0] + "."
