@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/loop"
 )
 
 const (
@@ -38,4 +39,66 @@ func activityOf(p Progress, prompt client.Prompt, age time.Duration, typed bool)
 
 func atRest(prompt client.Prompt) bool {
 	return !prompt.Working && (prompt.Reason == client.ReasonEmpty || prompt.Reason == client.ReasonDraft)
+}
+
+// judge sets the activity.
+func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
+	p, now := &a.Progress, time.Now()
+	switch {
+	case p.Exit != nil:
+		if a.Activity == NeedsInput {
+			a.Activity, a.Detail = Idle, ""
+		}
+		return
+	case a.Login == "":
+		if p.PID != 0 {
+			a.Activity = Working
+		}
+		if p.Turns > 0 && !p.TurnOpen { // It reports its turns as runtime events.
+			a.Activity = Idle
+		}
+		return
+	case !atRest(prompt):
+		v.restSince = time.Time{}
+	case v.restSince.IsZero() || v.restSince.Before(p.TurnStart):
+		v.restSince = now
+	}
+	p.Level = cmp.Or(prompt.Level, p.Level)
+	if !v.restSince.IsZero() {
+		// Some clients draw their prompt for a moment before a start-up dialog.
+		p.Ready = p.Ready || now.Sub(v.restSince) >= restMeansReady
+		if p.TurnOpen && (now.Sub(v.restSince) >= restEndsTurn || v.interruptedAt.After(p.TurnStart)) {
+			p.endTurn(now)
+		}
+		p.EndKnown = p.EndKnown || v.interruptedAt.After(p.TurnStart)
+	}
+	activity, detail := activityOf(*p, prompt, now.Sub(a.LegStart.Time), v.lastTyped.After(a.LegStart.Time))
+	if activity != a.Activity { // A dialog's wording changes as the person moves through it.
+		a.Activity, a.Detail = activity, ""
+		if detail != "" {
+			a.Detail = summary(detail, v.env)
+		}
+	}
+}
+
+func awaitsSubagents(p Progress) bool { return !p.TurnOpen && len(p.Subagents) > 0 }
+
+func (v *supervisor) deadline(a Agent) (next time.Time) {
+	p := a.Progress
+	switch {
+	case p.Exit != nil || a.Login == "":
+		return next
+	case !v.restSince.IsZero() && !p.Ready:
+		next = v.restSince.Add(restMeansReady)
+	case !v.restSince.IsZero() && p.TurnOpen:
+		next = v.restSince.Add(restEndsTurn)
+	case awaitsSubagents(p): // One that fails between turns may report nothing.
+		next = time.Now().Add(10 * time.Second)
+	case a.Activity == Starting:
+		next = a.LegStart.Add(startPatience)
+	}
+	if p.Transcript != "" && p.Transcript != v.transcript.path && p.Turns > 0 && (p.TurnOpen || time.Since(p.TurnEnd) < time.Minute) {
+		next = loop.Earliest(next, time.Now().Add(500*time.Millisecond))
+	}
+	return next
 }

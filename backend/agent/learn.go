@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -44,6 +45,8 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 	switch fact := fact.(type) {
 	case client.TurnStarted:
 		return l.turnStarted(ctx, at, fact.Prompt)
+	case client.ConversationSeen: // A transcript can tell only its id, since it had to be found first.
+		p.ConversationID = cmp.Or(fact.ID, p.ConversationID)
 	case client.TurnEnded:
 		p.endTurn(at)
 	case client.InputNeeded:
@@ -158,4 +161,23 @@ func (l learner) failed(ctx context.Context, at time.Time, failure client.Failur
 	l.log(ctx, "leg.walled", title+" hit a wall: "+failure.Text, event.Data{"resets_at": store.At(failure.ResetsAt).OrNil()})
 	_, err := l.Usage.RecordWall(ctx, l.tx, l.a.Login, failure, at)
 	return err
+}
+
+func (l learner) callForInput(ctx context.Context, before Agent) error {
+	a := l.a
+	if a.Activity != NeedsInput && before.Activity == NeedsInput {
+		return l.Attention.Clear(ctx, l.tx, InputKey(a.Name))
+	}
+	// During a hand-off the dialog is that hand-off's failure, and is raised as such.
+	if a.Activity == NeedsInput && before.Activity != NeedsInput && a.Phase != HandingOff {
+		l.CallForInput(ctx, l.tx, *a)
+	}
+	return nil
+}
+
+// CallForInput raises the item of an agent that is at a dialog.
+func (s *Service) CallForInput(ctx context.Context, tx *store.Tx, a Agent) {
+	s.Attention.Raise(ctx, tx, attention.Item{
+		Key: InputKey(a.Name), Kind: "needs-input", Agent: a.Name, Title: a.Name + " needs input", Detail: a.Detail,
+	})
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"belay/backend/attention"
 	"belay/backend/client"
 	"belay/backend/environ"
 	"belay/backend/event"
@@ -143,6 +141,12 @@ func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err er
 	} else if reads {
 		seen.addScreen(seen.now, snapshot, seen.prompt, v.env.Zone())
 	}
+	if checker, can := stored.Login.Client().(client.SubagentChecker); can && len(seen.facts) == 0 && awaitsSubagents(stored.Progress) {
+		p := stored.Progress
+		if running := checker.StillRunning(p.Conversation(), p.Subagents); len(running) < len(p.Subagents) {
+			seen.facts = append(seen.facts, timedFact{at: time.Now(), fact: client.SubagentsSeen{IDs: running}})
+		}
+	}
 	v.follow(&v.transcript, seen.now.Progress.Transcript)
 	v.follow(&v.runtime, v.runtimeFile(stored))
 	turnEnded := false
@@ -220,81 +224,4 @@ func (v *supervisor) commit(ctx context.Context, tx *store.Tx, seen *sight) erro
 	}
 	v.save(ctx, tx, before, *a)
 	return err
-}
-
-// judge sets the activity.
-func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
-	p, now := &a.Progress, time.Now()
-	switch {
-	case p.Exit != nil:
-		if a.Activity == NeedsInput {
-			a.Activity, a.Detail = Idle, ""
-		}
-		return
-	case a.Login == "":
-		if p.PID != 0 {
-			a.Activity = Working
-		}
-		if p.Turns > 0 && !p.TurnOpen { // It reports its turns as runtime events.
-			a.Activity = Idle
-		}
-		return
-	case !atRest(prompt):
-		v.restSince = time.Time{}
-	case v.restSince.IsZero() || v.restSince.Before(p.TurnStart):
-		v.restSince = now
-	}
-	p.Level = cmp.Or(prompt.Level, p.Level)
-	if !v.restSince.IsZero() {
-		// Some clients draw their prompt for a moment before a start-up dialog.
-		p.Ready = p.Ready || now.Sub(v.restSince) >= restMeansReady
-		if p.TurnOpen && (now.Sub(v.restSince) >= restEndsTurn || v.interruptedAt.After(p.TurnStart)) {
-			p.endTurn(now)
-		}
-		p.EndKnown = p.EndKnown || v.interruptedAt.After(p.TurnStart)
-	}
-	activity, detail := activityOf(*p, prompt, now.Sub(a.LegStart.Time), v.lastTyped.After(a.LegStart.Time))
-	if activity != a.Activity { // A dialog's wording changes as the person moves through it.
-		a.Activity, a.Detail = activity, ""
-		if detail != "" {
-			a.Detail = summary(detail, v.env)
-		}
-	}
-}
-
-func (v *supervisor) deadline(a Agent) (next time.Time) {
-	p := a.Progress
-	switch {
-	case p.Exit != nil || a.Login == "":
-		return next
-	case !v.restSince.IsZero() && !p.Ready:
-		next = v.restSince.Add(restMeansReady)
-	case !v.restSince.IsZero() && p.TurnOpen:
-		next = v.restSince.Add(restEndsTurn)
-	case a.Activity == Starting:
-		next = a.LegStart.Add(startPatience)
-	}
-	if p.Transcript != "" && p.Transcript != v.transcript.path && p.Turns > 0 && (p.TurnOpen || time.Since(p.TurnEnd) < time.Minute) {
-		next = loop.Earliest(next, time.Now().Add(500*time.Millisecond))
-	}
-	return next
-}
-
-func (l learner) callForInput(ctx context.Context, before Agent) error {
-	a := l.a
-	if a.Activity != NeedsInput && before.Activity == NeedsInput {
-		return l.Attention.Clear(ctx, l.tx, InputKey(a.Name))
-	}
-	// During a hand-off the dialog is that hand-off's failure, and is raised as such.
-	if a.Activity == NeedsInput && before.Activity != NeedsInput && a.Phase != HandingOff {
-		l.CallForInput(ctx, l.tx, *a)
-	}
-	return nil
-}
-
-// CallForInput raises the item of an agent that is at a dialog.
-func (s *Service) CallForInput(ctx context.Context, tx *store.Tx, a Agent) {
-	s.Attention.Raise(ctx, tx, attention.Item{
-		Key: InputKey(a.Name), Kind: "needs-input", Agent: a.Name, Title: a.Name + " needs input", Detail: a.Detail,
-	})
 }
