@@ -98,6 +98,8 @@ func TestAnAgentThatNeedsInputNotifies(t *testing.T) {
 	r.Mock.Script("claude", modelmock.State{Tool: &modelmock.Tool{Name: "Bash", Input: map[string]any{"command": "touch made"}}})
 	r.Run("claude", "--detach", "--name", "shop", "--permission-mode", "default", task)
 	desktop.AwaitTray("1 item", "shop needs input")
+	r.Run("send", "shop", "Use cents.")
+	desktop.AwaitTray("1 held: a dialog is open")
 	r.Until("the dialog is answered", func() bool { // A dialog ignores keys for its first moments.
 		r.Run("type", "shop", "--enter")
 		return r.Agent("shop").State != "needs-input"

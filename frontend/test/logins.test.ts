@@ -17,7 +17,7 @@ test("a login is added, offered, and removed, and readings are plotted", async (
   await expectText(work).toContain("Not signed in Run belay login signin claude:work");
 
   await tab(page, "Board").click();
-  await expectText(row(page, "Logins", "Claude Code")).toContain("5h No reading 7d No reading");
+  await expectText(row(page, "Logins", "Claude Code")).toContain("No reading");
   await demo.steer("claude", { usedPercent: 42 });
   await button(page, "New agent").click();
   await dialog.getByLabel("Task").fill("Add a checkout page");

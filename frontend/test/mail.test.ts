@@ -50,25 +50,28 @@ test("a turn is interrupted, by itself or for a message, and a reset that fails 
   await expect.poll(() => demo.agent("shop")).toMatchObject({ state: "working" });
 
   const conversation = section(page, "Conversation");
+  await button(conversation, "Reset…").click();
+  await button(page, "Reset conversation").click();
+  await expectText(conversation).toContain("Reset: saving its state");
+  await button(section(page, "Messages"), "Dismiss message").click();
+  await expectText(conversation).toContain("Last reset failed The conversation was not cleared: ");
+
   await button(conversation, "Interrupt").click();
   await expectText(conversation).toContain("The turn was interrupted.");
   await button(conversation, "Interrupt").click();
   await expectText(conversation).toContain("No turn was running");
-
-  await button(conversation, "Reset…").click();
-  await button(page, "Reset conversation").click();
-  await expectText(conversation).toContain("Reset: saving its state");
-  await demo.belay("end", "shop");
-  await expectText(section(page, "Timeline")).toMatch(/reset.*failed|not.*reset/i);
 });
 
 test("cron tasks are run and switched, and a broken one names its line", async ({ page, demo }) => {
   await tab(page, "Cron").click();
-  const example = await page.locator("pre").innerText();
+  const example = (await page.locator("pre").innerText()).replace("*/30 * * * *", "0 0 1 1 *");
   const folder = join(demo.dir, ".belay", "cron");
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, "tests.yaml"), example.replace("npm test", "echo '<b>2 failed</b>'; exit 3"));
-  await writeFile(join(folder, "broken.yaml"), example.replace("name: tests", "name: broken").replace("*/30", "often"));
+  await writeFile(
+    join(folder, "broken.yaml"),
+    example.replace("name: tests", "name: broken").replace("0 0 1", "often"),
+  );
   await demo.belay("run", "--name", "shop", "--detach", "--", "cat");
   await demo.belay("trust");
 

@@ -1,4 +1,4 @@
-import { type Query, QueryClient } from "@tanstack/react-query";
+import { notifyManager, type Query, QueryClient, type QueryKey } from "@tanstack/react-query";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -22,4 +22,16 @@ export async function refresh(topics?: ReadonlySet<string>): Promise<void> {
   // A first fetch that is still under way may have read the state from before the change.
   await cache.cancelQueries({ predicate });
   await cache.invalidateQueries({ predicate });
+}
+
+/**
+ * Puts in data that was read after a change, and returns once the page has it. `refresh` cannot promise that, since
+ * the change's own event cuts it short.
+ */
+export async function show(queryKey: QueryKey, data: unknown): Promise<void> {
+  await cache.cancelQueries({ queryKey });
+  cache.setQueryData(queryKey, data);
+  await new Promise<void>((resolve) => notifyManager.schedule(resolve));
+  // What was cancelled may have been for a later change.
+  void cache.invalidateQueries({ queryKey });
 }

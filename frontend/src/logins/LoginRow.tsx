@@ -10,7 +10,7 @@ import { Rail } from "./Rail";
 
 export const LoginRow = memo(function LoginRow({ usage }: { usage: Usage }) {
   return (
-    <li className="login">
+    <li className="login" data-unread={(usage.windows.length === 0 && !usage.walled) || undefined}>
       <div className="login-name">
         <h3>{usage.title}</h3>
         <small>{usage.login}</small>
@@ -18,6 +18,7 @@ export const LoginRow = memo(function LoginRow({ usage }: { usage: Usage }) {
       </div>
       <div className="login-rails">
         {usage.walled && <Wall usage={usage} />}
+        {usage.windows.length === 0 && <small>No reading</small>}
         {railNames(usage.windows).map((name) => {
           const reading = usage.windows.find((window) => window.name === name);
           const walled = usage.walled && (!usage.model || usage.model === reading?.model);

@@ -55,5 +55,6 @@ function windowLength(name: string): number | undefined {
   return ms && Number(count) * ms;
 }
 
-/** 5h and 7d always have a rail, so that the rows line up. Other windows follow. */
-export const railNames = (windows: Reading[]) => [...new Set(["5h", "7d", ...windows.map(({ name }) => name)])];
+/** Once there is any reading, 5h and 7d both have a rail, so that the rows line up. Other windows follow. */
+export const railNames = (windows: Reading[]) =>
+  windows.length > 0 ? [...new Set(["5h", "7d", ...windows.map(({ name }) => name)])] : [];

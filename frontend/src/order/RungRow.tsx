@@ -5,7 +5,7 @@ import type { Condition, Rung } from "./rung";
 
 const conditions: Record<Condition, string> = {
   always: "Always",
-  below: "While its usage is below",
+  below: "If usage is below",
   "walled-only": "Only if all above are out",
 };
 

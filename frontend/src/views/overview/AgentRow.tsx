@@ -27,7 +27,7 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
           {agent.login ? <LoginTitle login={agent.login} /> : "Program"}
           {agent.leg > 1 && ` · leg ${agent.leg}`}
           {agent.context_percent !== null && ` · context ${Math.round(agent.context_percent)}%`}
-          {agent.detail && ` · ${agent.detail}`}
+          {agent.detail && agent.detail !== agent.outlook && ` · ${agent.detail}`}
         </small>
       </div>
       <div className="agent-row-state">

@@ -7,7 +7,8 @@ import { type Entry, toText } from "./groups";
 import { saveSetting } from "./save";
 
 /** A tick is saved at once, and text on Enter or Save. */
-export function SettingRow({ entry: { setting, label, unit }, explained }: { entry: Entry; explained: boolean }) {
+export function SettingRow({ entry, explained }: { entry: Entry; explained: boolean }) {
+  const { setting, label, unit, placeholder } = entry;
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const [draft, setDraft] = useState<string>();
@@ -55,7 +56,7 @@ export function SettingRow({ entry: { setting, label, unit }, explained }: { ent
                 {...control}
                 {...verbatim}
                 inputMode={kind === "number" ? "numeric" : undefined}
-                placeholder={{ object: "--one, --two", string: "The one on PATH" }[kind as string]}
+                placeholder={placeholder}
                 value={shown}
                 onChange={({ target }) => setDraft(target.value)}
               />

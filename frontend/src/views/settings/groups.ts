@@ -1,6 +1,6 @@
 import type { Setting, Usage } from "../../api/types";
 
-export type Entry = { setting: Setting; label: string; unit?: string };
+export type Entry = { setting: Setting; label: string; unit?: string; placeholder?: string };
 
 /** With a note, the group is one setting for several logins or clients, and is explained once. */
 export type Group = { title: string; note?: string; entries: Entry[] };
@@ -31,8 +31,8 @@ const named: Record<string, Record<string, [label: string, unit?: string]>> = {
 
 const repeated = [
   { title: "Reserves", pattern: /^logins\.(.+)\.reserve$/, unit: "%" },
-  { title: "Arguments", pattern: /^logins\.(.+)\.args$/ },
-  { title: "Programs", pattern: /^clients\.(.+)\.bin$/ },
+  { title: "Arguments", pattern: /^logins\.(.+)\.args$/, placeholder: "None. Put commas between them" },
+  { title: "Programs", pattern: /^clients\.(.+)\.bin$/, placeholder: "The one on PATH" },
 ];
 
 const titles = ["Hand-offs", "Reserves", "Messages", "General", "Arguments", "Programs"];
@@ -56,7 +56,12 @@ export function groups(settings: Setting[], logins: Known[]): Group[] {
     group.note = setting.doc;
     // A program is named for a client that cannot be found, so those are all shown.
     if (login?.seen || title === "Programs" || toText(setting.value) !== toText(setting.default)) {
-      group.entries.push({ setting, label: login?.title ?? subject, unit: family.unit });
+      group.entries.push({
+        setting,
+        label: login?.title ?? subject,
+        unit: family.unit,
+        placeholder: family.placeholder,
+      });
     }
   }
   return [...all.values()];

@@ -1,3 +1,4 @@
+import "./language";
 import "uplot/dist/uPlot.min.css";
 import { useEffect, useRef } from "react";
 import uPlot from "uplot";
@@ -70,10 +71,26 @@ function options(element: HTMLElement, onPoint: Props["onPoint"]): uPlot.Options
       {
         stroke: token("--ink"),
         width: 1.5,
+        paths: brokenPath,
         points: { show: true, size: 4, fill: token("--ink"), filter: ({ data }) => dots(data[1] as Line[1]) },
       },
     ],
   };
+}
+
+/** uPlot makes a gap by clipping, which leaves the fall at a reset on show when the gap is under a pixel wide. */
+function brokenPath(plot: uPlot): uPlot.Series.Paths {
+  const [times, percents] = plot.data as Line;
+  const stroke = new Path2D();
+  times.forEach((at, index) => {
+    const percent = percents[index];
+    if (percent == null) return;
+    stroke[percents[index - 1] == null ? "moveTo" : "lineTo"](
+      plot.valToPos(at, "x", true),
+      plot.valToPos(percent, "y", true),
+    );
+  });
+  return { stroke };
 }
 
 /** A reading alone between two resets has no line, so it always has a dot. */
