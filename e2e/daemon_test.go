@@ -175,3 +175,16 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		t.Errorf("a refused start left %s", left)
 	}
 }
+
+func TestTheFirstCommandAfterAKillStartsANewDaemon(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	for last, i := 0, 0; i < 15; i++ {
+		pid := *rig.JSON[wire.Status](r, "up").PID
+		if pid == last {
+			t.Fatal("a daemon that was killed answered")
+		}
+		r.Kill(pid)
+		last = pid
+	}
+}

@@ -171,7 +171,7 @@ func TestAskedHandoffsWaitForTheTurnAndCarryTheTaskBack(t *testing.T) {
 	if h := rig.JSON[wire.Handoff](r, "handoff", "shop", "--to", "Claude"); h.Status != "done" {
 		t.Fatalf("the way back is %+v", h)
 	}
-	if back := r.UntilAsked("claude", later).UserText; strings.Count(back, task) != 1 || strings.Count(back, "Belay hand-off") != 1 {
+	if back := r.UntilAsked("claude", later).UserText; !strings.Contains(back, "```\n"+task+"\n```") || strings.Count(back, "Belay hand-off") != 1 {
 		t.Errorf("the second takeover prompt is:\n%s", back)
 	}
 	if level := wire.Or(r.Agent("shop").Level, ""); level != "read-only" {

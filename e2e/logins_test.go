@@ -179,6 +179,12 @@ func TestRestoreBringsAgentsBackInTheirConversations(t *testing.T) {
 		r.Start(name, name)
 		r.Converse(name, name, task)
 	}
+	// The login shell can run Claude Code, and lacks the key of Codex.
+	profile := filepath.Join(r.Home, ".profile")
+	exports, err := os.ReadFile(profile)
+	r.Must(err)
+	r.Write(profile, string(exports)+"unset MOCK_API_KEY\n")
+	r.Env = r.Env.Without("CLAUDE_CODE_OAUTH_TOKEN")
 	agents := rig.JSON[[]wire.Agent](r, "ls")
 	r.KillDaemon()
 	for _, agent := range agents {

@@ -215,3 +215,18 @@ func TestTheSenderIsWhoeverTheTokenSays(t *testing.T) {
 		t.Errorf("with the daemon down it says:\n%s", person.Text())
 	}
 }
+
+func TestMailThatWaitsPastTheThresholdGoesToTheNextLogin(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Mock.Script("claude", modelmock.State{Mode: modelmock.Hang, UsedPercent: 92})
+	r.Run("claude", "--detach", "--name", "shop", task)
+	r.UntilAsked("claude", task)
+	m := send(r, "shop", later)
+	r.Mock.Release("claude")
+	untilStatus(r, m.ID, "delivered")
+	r.UntilAsked("codex", later)
+	if len(r.Asked("claude", later)) > 0 {
+		t.Error("the login that was nearly out got it too")
+	}
+}

@@ -63,7 +63,7 @@ func (n *news) addEntry(a *Agent, entry terminal.Entry) {
 	case entry.Kind == terminal.Hook && reports:
 		facts = n.addReceipt(entry, reporter.ReadHook(entry.Payload))
 	case entry.Kind == terminal.StatusLine && reports:
-		facts = reporter.ReadStatusLine(entry.Payload)
+		facts, p.HasStatusLine = reporter.ReadStatusLine(entry.Payload), true
 	}
 	for _, fact := range facts {
 		seen, names := fact.(client.ConversationSeen)

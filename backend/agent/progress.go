@@ -44,6 +44,8 @@ type Progress struct {
 	// Tools and Subagents are the ids of those in flight.
 	Tools     []string `json:"tools,omitempty"`
 	Subagents []string `json:"subagents,omitempty"`
+	// HasStatusLine means that usage is reported apart from the hooks, and so may come just after a turn.
+	HasStatusLine bool `json:"has_status_line,omitempty"`
 	// Context is the percentage of the model's window that is in use, or 0 if that is not known.
 	Context float64 `json:"context,omitempty"`
 	// NotesAskedAt is when a hook asked the model for its notes, and Notes is its answer.

@@ -8,14 +8,17 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/client"
+	"belay/backend/environ"
 	"belay/backend/event"
 	"belay/backend/fault"
+	"belay/backend/login"
 	"belay/backend/store"
 )
 
 // Restore gives an agent that has lost its terminal a new one, in its current conversation. If it has none to
-// resume, the new leg starts with the prompt.
-func (s *Service) Restore(ctx context.Context, before Agent, prompt string) (Agent, error) {
+// resume, the new leg starts with the prompt. It gets the login shell's environment, and the caller's only
+// if its login cannot work in that.
+func (s *Service) Restore(ctx context.Context, before Agent, prompt string, caller environ.Env) (Agent, error) {
 	ctx = context.WithoutCancel(ctx)
 	if before.Live() {
 		return before, fault.New(fault.Refused, "%s is running; `belay attach %[1]s` shows it", before.Name)
@@ -25,6 +28,12 @@ func (s *Service) Restore(ctx context.Context, before Agent, prompt string) (Age
 	place, err := s.PlaceOfCaller(ctx, wire.Caller{Dir: before.Dir})
 	if err != nil {
 		return before, err
+	}
+	if ready := s.Logins.Check(ctx, before.Login, place, login.Fresh); !ready.SignedIn && len(caller) > 0 {
+		// The client, or its sign-in, may exist only in the shell that the agent was started from.
+		if theirs, err := s.Logins.PlaceOf(place.Dir, caller); err == nil && s.Logins.Check(ctx, before.Login, theirs, login.Fresh).SignedIn {
+			place = theirs
+		}
 	}
 	opened, err := s.Logins.Open(ctx, before.Login, place)
 	if err != nil {

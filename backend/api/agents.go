@@ -11,6 +11,11 @@ type keysInput struct {
 	Body wire.Keys
 }
 
+type restoreInput struct {
+	Named
+	Body *wire.Caller
+}
+
 type orderInput struct {
 	Named
 	Body wire.Order
@@ -56,8 +61,8 @@ func (s *Server) agentRoutes() {
 			return a.Wire(), err
 		})
 	answer(s, op{"POST", "/agents/{name}/restore", ownerOnly, "restoreAgent", "Give an agent a terminal again, in its conversation"},
-		func(ctx context.Context, in *Named) (wire.Agent, error) {
-			a, err := s.Handoffs.Restore(ctx, in.Name)
+		func(ctx context.Context, in *restoreInput) (wire.Agent, error) {
+			a, err := s.Handoffs.Restore(ctx, in.Name, wire.Or(in.Body, wire.Caller{}).Env)
 			return a.Wire(), err
 		})
 	answer(s, op{"PUT", "/agents/{name}/order", ownerOnly, "setOrder", "Give an agent an order of its own"},

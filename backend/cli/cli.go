@@ -71,6 +71,12 @@ func (a *app) commands() *cobra.Command {
 		RunE: a.run(a.openEverything),
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if !strings.HasPrefix(err.Error(), "unknown shorthand") && !strings.HasPrefix(err.Error(), "bad flag") {
+			return err
+		}
+		return fmt.Errorf("%w; put -- before text that starts with a dash", err)
+	})
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, cmd := range commands {

@@ -24,7 +24,7 @@ func (a *app) restoreCommand() *cobra.Command {
 			}
 			restored := []wire.Agent{}
 			for _, name := range names {
-				agent, failure := a.api().RestoreAgent(ctx, name)
+				agent, failure := a.api().RestoreAgent(ctx, name, caller())
 				if err = errors.Join(err, failure); failure == nil {
 					restored = append(restored, agent)
 				}

@@ -147,3 +147,8 @@ func (s Source) Get(settings Settings, name string) (any, error) {
 	}
 	return key.Default, err
 }
+
+// Thresholds are the percentages past which an agent moves early, by a window's name. 0 is off.
+func Thresholds(settings Settings) map[string]float64 {
+	return map[string]float64{"5h": float64(Threshold5h.In(settings)), "7d": float64(Threshold7d.In(settings))}
+}

@@ -89,7 +89,8 @@ func (s *Service) Ask(ctx context.Context, name string, asked wire.HandoffReques
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	defer s.agents.Reserve(a)()
-	if a, err = s.agents.Refresh(ctx, a); err != nil {
+	a, calm, err := s.recheck(ctx, a)
+	if err != nil {
 		return wire.Handoff{}, err
 	}
 	chosen, found := choice.Chosen()
@@ -115,6 +116,9 @@ func (s *Service) Ask(ctx context.Context, name string, asked wire.HandoffReques
 		h.ID, h.At = last.ID, last.At
 	}
 	awaited, err := s.awaited(ctx, a, place, h.To, false)
+	if awaited == "" && !calm {
+		awaited = "a message to go in"
+	}
 	if err == nil && (asked.Now || awaited == "") {
 		err = s.begin(context.WithoutCancel(ctx), a, place, &h)
 	} else if err == nil {
@@ -156,10 +160,10 @@ func (s *Service) beginAsked(ctx context.Context, a agent.Agent, h handoff) (nex
 	} else if !h.Request.V.Named || !choice.Verdicts[0].Pickable {
 		return next, s.withdraw(ctx, h, reasons(choice))
 	}
-	turns := a.Progress.Turns
 	defer s.agents.Reserve(a)()
-	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() || a.Progress.Turns != turns {
-		return time.Now(), err
+	a, calm, err := s.recheck(ctx, a)
+	if !calm {
+		return time.Now().Add(lookAgain / 4), err
 	} else if a.Progress.Wall != nil {
 		h.Request.V.Reason = wallReason(a)
 	}

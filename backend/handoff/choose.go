@@ -28,7 +28,7 @@ type terms struct {
 
 func rulesOf(settings config.Settings) chooser.Rules {
 	return chooser.Rules{
-		Thresholds: map[string]float64{"5h": float64(config.Threshold5h.In(settings)), "7d": float64(config.Threshold7d.In(settings))},
+		Thresholds: config.Thresholds(settings),
 		WaitOut:    time.Duration(config.WaitMinutes.In(settings)) * time.Minute,
 		MaxPerHour: int(config.MaxPerHour.In(settings)),
 	}

@@ -122,10 +122,10 @@ func (s *Service) pursue(ctx context.Context, a agent.Agent, place login.Place, 
 	if outlook.Text, err = pick(); outlook.Text != "" || err != nil {
 		return outlook, next, err
 	}
-	turns := a.Progress.Turns
 	defer s.agents.Reserve(a)()
-	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() || a.Progress.Turns != turns {
-		return outlook, time.Now(), err
+	a, calm, err := s.recheck(ctx, a)
+	if !calm {
+		return outlook, time.Now().Add(lookAgain / 4), err
 	}
 	h := newHandoff(a, to.Option, in.request)
 	return outlook, next, s.begin(ctx, a, place, &h)

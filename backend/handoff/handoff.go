@@ -40,6 +40,8 @@ type request struct {
 	// Origin is the login on which the work stopped, and Failed those that have since failed to start.
 	Origin login.ID   `json:"origin"`
 	Failed []login.ID `json:"failed,omitempty"`
+	// Turns is how many the leg had had when its conversation was read.
+	Turns int `json:"turns,omitempty"`
 	// BundlePath is where the bundle was saved, as the next leg is told.
 	BundlePath string `json:"bundle_path,omitempty"`
 	// Fresh rules out resuming. Otherwise Resume is the conversation to carry on, if any, with the Model that it had.

@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/client"
+	"belay/backend/environ"
 	"belay/backend/handoff/bundle"
 	"belay/backend/login"
 	"belay/backend/store"
@@ -62,7 +63,7 @@ func (s *Service) carry(ctx context.Context, a agent.Agent, h *handoff) error {
 }
 
 // Restore brings an agent back. One that was lost before its new leg began is told of its task again.
-func (s *Service) Restore(ctx context.Context, name string) (agent.Agent, error) {
+func (s *Service) Restore(ctx context.Context, name string, caller environ.Env) (agent.Agent, error) {
 	a, err := s.agents.Get(ctx, name)
 	if err == nil {
 		a, err = s.agents.Refresh(ctx, a) // A daemon that has just started may not have noticed the loss yet.
@@ -83,5 +84,5 @@ func (s *Service) Restore(ctx context.Context, name string) (agent.Agent, error)
 	if last.FromLeg == a.Leg-1 && a.Progress.Turns == 0 && last.Bundle != "" {
 		prompt, a.Progress.ConversationID = last.Contents.V.Prompt(last.Request.V.BundlePath, bundle.Fresh), ""
 	}
-	return s.agents.Restore(ctx, a, prompt)
+	return s.agents.Restore(ctx, a, prompt, caller)
 }

@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/attention"
 	"belay/backend/loop"
 	"belay/backend/mail"
 	"belay/backend/store"
@@ -93,9 +94,9 @@ func (s *Service) reconcile(ctx context.Context, name string) (next time.Time, e
 	case pending:
 		return s.beginAsked(ctx, a, h)
 	case ending:
-		return next, s.endLeg(ctx, a, h)
+		return next, s.tellIfStuck(ctx, h, s.endLeg(ctx, a, h))
 	case starting:
-		return next, s.startLeg(ctx, a, h)
+		return next, s.tellIfStuck(ctx, h, s.startLeg(ctx, a, h))
 	case confirming:
 		return s.confirm(ctx, a, h)
 	case failed:
@@ -111,6 +112,20 @@ func (s *Service) reconcile(ctx context.Context, name string) (next time.Time, e
 		return next, err
 	}
 	return s.watchRunning(ctx, a, h)
+}
+
+// tellIfStuck passes on a step's error. The step is tried again, and the owner is told once that has gone on for long.
+func (s *Service) tellIfStuck(ctx context.Context, h handoff, err error) error {
+	if err == nil || time.Since(h.StepAt.Time) < 30*time.Second {
+		return err
+	}
+	return errors.Join(err, s.write(ctx, func(tx *store.Tx) error {
+		s.agents.Attention.Raise(ctx, tx, attention.Item{
+			Key: failureKey(h.Agent), Kind: "handoff-failed", Agent: h.Agent, Title: "The hand-off of " + h.Agent + " is stuck",
+			Detail: err.Error() + ". Belay keeps trying.",
+		})
+		return nil
+	}))
 }
 
 // closeOrphans finishes the hand-offs of agents that ended meanwhile.

@@ -25,11 +25,23 @@ func successKey(name string) string { return "handoff:" + name }
 
 func failureKey(name string) string { return "handoff-failed:" + name }
 
+// recheck is the last look before a hand-off, under the agent's reservation. Calm is false if a turn has begun since
+// the agent was read, or a message is on its way in.
+func (s *Service) recheck(ctx context.Context, before agent.Agent) (a agent.Agent, calm bool, err error) {
+	typing, err := s.mail.Typing(ctx, before.Name)
+	if err != nil {
+		return before, false, err
+	}
+	a, err = s.agents.Refresh(ctx, before)
+	return a, err == nil && !typing && a.Live() && a.Progress.Turns == before.Progress.Turns, err
+}
+
 // begin commits to a hand-off. The conversation is read first, while the jobs in flight are still running.
 func (s *Service) begin(ctx context.Context, a agent.Agent, place login.Place, h *handoff) (err error) {
 	if h.Contents.V, err = s.collect(ctx, a, place, h.Request.V); err != nil {
 		return fmt.Errorf("read the conversation: %w", err)
 	}
+	h.Request.V.Turns = a.Progress.Turns
 	text := fmt.Sprintf("Handing off from %s to %s. %s", h.From.Title(), h.toTitle(), h.Request.V.Reason)
 	return s.write(ctx, func(tx *store.Tx) error {
 		s.move(ctx, tx, h, ending, text)
@@ -53,6 +65,14 @@ func (s *Service) endLeg(ctx context.Context, a agent.Agent, h handoff) error {
 	}
 	if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
 		return err
+	}
+	if a.Progress.Turns != h.Request.V.Turns { // A prompt got in just before the end.
+		late, err := s.collect(ctx, a, login.Place{Dir: a.Dir, Env: info.Env}, h.Request.V)
+		if err != nil {
+			return err
+		}
+		c := &h.Contents.V
+		c.Task, c.Instructions, c.Omitted, c.Recent, c.Worked = late.Task, late.Instructions, late.Omitted, late.Recent, true
 	}
 	h.Bundle = h.Contents.V.Markdown()
 	if h.Request.V.BundlePath, err = s.saveBundle(a, h.Bundle); err != nil {

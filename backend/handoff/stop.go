@@ -14,6 +14,7 @@ import (
 	"belay/backend/event"
 	"belay/backend/handoff/chooser"
 	"belay/backend/login"
+	"belay/backend/loop"
 	"belay/backend/plain"
 	"belay/backend/store"
 	"belay/backend/terminal"
@@ -89,14 +90,14 @@ func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff
 		}
 		defer s.agents.Reserve(a)()
 		// The checks took a while, in which the person, or the client by itself, may have carried on.
-		if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
-			return retry, err
-		}
+		var calm bool
+		a, calm, err = s.recheck(ctx, a)
 		chosen, found := choice.Chosen()
-		if _, stopped := stopOf(a, last); !stopped {
-			return time.Now(), nil
+		if _, stopped := stopOf(a, last); !stopped || !calm {
+			return time.Now().Add(lookAgain / 4), err
 		} else if !found {
-			return choice.RetryAt, s.wait(ctx, a, why, choice)
+			// A login may also be installed or signed in meanwhile, which nothing announces.
+			return loop.Earliest(choice.RetryAt, time.Now().Add(5*time.Minute)), s.wait(ctx, a, why, choice)
 		} else if to = chosen.Option; to.Current {
 			why.Reason += " The limit has reset."
 		}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"belay/backend/agent"
@@ -15,6 +17,7 @@ import (
 	"belay/backend/loop"
 	"belay/backend/store"
 	"belay/backend/terminal"
+	"belay/backend/usage"
 )
 
 // courier delivers one agent's messages, one at a time, and retires when none is left.
@@ -26,6 +29,8 @@ type courier struct {
 	woken bool
 
 	watching string // the id of the agent whose screen wakes it
+	// inTurn spares it the redraws of a turn, whose end is an event.
+	inTurn atomic.Bool
 }
 
 func (c *courier) serve(ctx context.Context) {
@@ -88,6 +93,7 @@ func (c *courier) advance(ctx context.Context, m Message) (hold, error) {
 		return hold{}, err
 	}
 	c.watch(ctx, a)
+	c.inTurn.Store(a.Progress.TurnOpen && a.Activity == agent.Working)
 	if m.Attempt.V.Way == byKeyboard {
 		return c.resume(ctx, a, m)
 	}
@@ -97,7 +103,7 @@ func (c *courier) advance(ctx context.Context, m Message) (hold, error) {
 		return why, err
 	case m.Attempt.V.Way == byHook:
 		return c.followOffer(ctx, a, m, why)
-	case m.Manner.V.Interrupt && (why.reason == "" || a.Progress.TurnOpen && holdOfAgent(a, false, true).reason == ""):
+	case m.Manner.V.Interrupt && (why.reason == "" || a.Progress.TurnOpen && holdOfAgent(a, false).reason == ""):
 		return hold{}, c.interruptFor(ctx, a, m)
 	case why.inTurn && canGoByHook(a, m):
 		return why, c.offer(ctx, a, m)
@@ -110,7 +116,7 @@ func (c *courier) advance(ctx context.Context, m Message) (hold, error) {
 // judge is the gate with the keyboard left free, so that a person who is typing is not held up by a look.
 func (c *courier) judge(ctx context.Context, a agent.Agent, m Message) (hold, error) {
 	quota, err := c.agents.Usage.Of(ctx, a.Login, time.Now())
-	if why := holdOfAgent(a, len(quota.Walls) > 0, m.Sender == event.Belay); err != nil || why.reason != "" {
+	if why := holdOfAgent(a, len(quota.Walls) > 0); err != nil || why.reason != "" {
 		return why, err
 	}
 	reader, _ := a.Login.Client().(client.Typist)
@@ -120,15 +126,40 @@ func (c *courier) judge(ctx context.Context, a agent.Agent, m Message) (hold, er
 		why := holdOfScreen(a.Progress, prompt, sight, time.Now())
 		// A sender is not told of a hold that is only a half-drawn frame, or the last key's echo.
 		if passing := !why.until.IsZero() || sight.Screen.Modes.Drawing; err != nil || !passing || m.Reason != "" || time.Now().After(patience) {
+			if next := c.holdForHandoff(ctx, a, m, quota); next.reason != "" && !why.removable {
+				why = next
+			}
 			return why, err
 		}
 	}
 }
 
+// Belay's own messages are part of what holds the others, and one that interrupts is for this conversation.
+func (c *courier) holdForHandoff(ctx context.Context, a agent.Agent, m Message, quota usage.Quota) hold {
+	if m.Sender == event.Belay || m.Urgent {
+		return hold{}
+	}
+	past := false
+	if m.Reason != "" && len(quota.Windows) > 0 && !a.Progress.TurnOpen {
+		place, _ := c.agents.Place(ctx, a) // Broken settings give the defaults.
+		limits := config.Thresholds(place.Settings)
+		past = config.AutoHandoff.In(place.Settings) && slices.ContainsFunc(quota.Windows, func(w usage.Window) bool {
+			return limits[w.Name] > 0 && w.UsedPercent >= limits[w.Name] && usage.Covers(w.Model, a.Progress.Model)
+		})
+	}
+	return holdForHandoff(a, m.Reason != "" && !a.Progress.TurnOpen, past, time.Now())
+}
+
 func (c *courier) watch(ctx context.Context, a agent.Agent) {
 	if _, known := a.Login.Client().(client.Typist); known && a.Live() && c.watching != a.ID {
 		c.watching = a.ID
-		go func() { _ = c.agents.Holder(a).Watch(ctx, c.loop.Poke) }() // It ends with the holder or the courier.
+		go func() { // It ends with the holder or the courier.
+			_ = c.agents.Holder(a).Watch(ctx, func() {
+				if !c.inTurn.Load() {
+					c.loop.Poke()
+				}
+			})
+		}()
 	}
 }
 

@@ -18,6 +18,9 @@ const (
 	silentKeyTime = 2 * time.Second
 	// A turn that ended with no reply may have met a wall, which the client has this long to record.
 	recordTime = 2 * time.Second
+	// A status line reports a turn's usage within readingTime, and a hand-off is decided within decisionTime.
+	readingTime  = time.Second
+	decisionTime = 15 * time.Second
 )
 
 // hold is why a message waits. The zero one lets it through.
@@ -35,8 +38,8 @@ func busy(detail string) hold { return hold{reason: "busy", detail: detail} }
 
 func blocked(detail string) hold { return hold{reason: "busy", detail: detail, removable: true} }
 
-// holdOfAgent is the half of the gate that needs no screen. Belay's own messages are part of what holds the others.
-func holdOfAgent(a agent.Agent, walled, own bool) hold {
+// holdOfAgent is the half of the gate that needs no screen.
+func holdOfAgent(a agent.Agent, walled bool) hold {
 	_, known := a.Login.Client().(client.Typist)
 	switch outlook := a.Outlook.V; {
 	case !a.Live():
@@ -45,14 +48,28 @@ func holdOfAgent(a agent.Agent, walled, own bool) hold {
 		return hold{reason: "no-profile", detail: "Belay does not know the prompt of the agent's program", removable: true}
 	case a.Phase == agent.HandingOff:
 		return busy("a hand-off is under way")
-	case outlook.HoldsMail && !own:
-		return busy("it is for the conversation that is about to begin")
 	case a.Progress.Exit != nil:
 		return hold{reason: "no-live-pty", detail: "no client is running in the agent's terminal"}
 	case a.Progress.Wall != nil && !a.Progress.TurnOpen && (walled || !outlook.ResumesAt.IsZero()):
 		return busy("the agent is at a wall")
 	case a.Activity == agent.Starting:
 		return busy("the agent is starting")
+	}
+	return hold{}
+}
+
+// holdForHandoff keeps a message for the next conversation. One that has had to wait is work left, so past a threshold
+// the hand-off service gets a moment to say so first.
+func holdForHandoff(a agent.Agent, waited, pastThreshold bool, now time.Time) hold {
+	next, sinceTurn := busy("it is for the conversation that is about to begin"), now.Sub(a.Progress.TurnEnd)
+	switch {
+	case a.Outlook.V.HoldsMail:
+		return next
+	case waited && pastThreshold && a.Outlook.V.Text == "" && sinceTurn < decisionTime:
+		next.until = a.Progress.TurnEnd.Add(decisionTime)
+		return next
+	case waited && a.Progress.HasStatusLine && sinceTurn < readingTime:
+		return hold{reason: "busy", detail: "a turn is running", until: a.Progress.TurnEnd.Add(readingTime)}
 	}
 	return hold{}
 }
@@ -96,6 +113,9 @@ func shows(prompt client.Prompt, text string, keys client.Keys) bool {
 	drawn, meant := legible(draft), legible(text)
 	if strings.HasPrefix(text, "/") && len(meant) < enough { // A hint at the command's arguments may follow it.
 		return strings.HasPrefix(draft+" ", strings.TrimSpace(text)+" ")
+	}
+	if scrolled && len(drawn) >= enough/2 && strings.HasSuffix(meant, drawn) {
+		return true
 	}
 	if !strings.HasSuffix(drawn, meant[max(len(meant)-enough, 0):]) {
 		return false

@@ -51,6 +51,7 @@ func TestEnterWaitsForTheWholeTextAndNothingElse(t *testing.T) {
 		strings.ReplaceAll(text, " ", "\n"): true,
 		strings.ReplaceAll(text, "🙂", ""):   true,
 		"…" + text[100:]:                    true,
+		"…[End of Belay message 1]":         true,
 		"[Pasted 3 lines]":                  true,
 		"x[Pasted 3 lines]":                 false,
 		"/" + text:                          false,

@@ -102,10 +102,17 @@ func (s *Service) Resend(ctx context.Context, id int64) (row wire.Message, err e
 	return s.firstOutcome(ctx, m).Wire(), nil
 }
 
-// Waiting reports whether a message is due for an agent.
+// Typing reports whether a message has been put in an agent's prompt and has no receipt yet.
+func (s *Service) Typing(ctx context.Context, name string) (bool, error) {
+	_, found, err := store.One[int64](ctx, s.agents.DB, `SELECT id FROM messages
+		WHERE recipient = ? AND resolved_at IS NULL AND status = ? AND attempt ->> 'way' = ?`, name, Held, byKeyboard)
+	return found, err
+}
+
+// Waiting reports whether a message for an agent has had to be held.
 func (s *Service) Waiting(ctx context.Context, name string) (bool, error) {
 	_, found, err := store.One[int64](ctx, s.agents.DB, `SELECT id FROM messages
-		WHERE recipient = ? AND resolved_at IS NULL AND status = ? AND not_before <= ?`, name, Held, store.Now())
+		WHERE recipient = ? AND resolved_at IS NULL AND status = ? AND reason != ''`, name, Held)
 	return found, err
 }
 

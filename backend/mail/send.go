@@ -64,7 +64,7 @@ func (s *Service) Post(ctx context.Context, tx *store.Tx, draft Draft) (m Messag
 		Status: Held, CreatedAt: store.At(now), NotBefore: store.At(now.Add(draft.Delay)),
 	}
 	s.insert(ctx, tx, &m)
-	s.log(ctx, tx, m, "stored", "is stored")
+	s.log(ctx, tx, m, "stored", "is in the mailbox")
 	if draft.Supersedes == "" {
 		return m, nil
 	}

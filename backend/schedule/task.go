@@ -143,6 +143,17 @@ func parseSchedule(text string) (cron.Schedule, error) {
 	if text = strings.ToLower(text); text == atStartup {
 		return nil, nil
 	}
+	if fields := strings.Fields(text); len(fields) == 5 { // Sunday is also 7, which the library does not know.
+		days := strings.Split(fields[4], ",")
+		for i, day := range days {
+			if from, toSunday := strings.CutSuffix(day, "-7"); toSunday {
+				days[i] = from + "-6,0"
+			} else if day == "7" {
+				days[i] = "0"
+			}
+		}
+		text = strings.Join(append(fields[:4], strings.Join(days, ",")), " ")
+	}
 	when, err := cron.ParseStandard(text)
 	if err != nil {
 		return nil, fmt.Errorf("the schedule is not five cron fields, @hourly, @daily or @startup: %w", err)

@@ -72,3 +72,12 @@ func TestAfterSleepAMissedTaskRunsOnce(t *testing.T) {
 		t.Errorf("it ran %d times (%v)", runs, err)
 	}
 }
+
+func TestSundayIsAlsoSeven(t *testing.T) {
+	saturdayNoon := time.Date(2026, 12, 26, 12, 0, 0, 0, time.Local)
+	for _, days := range []string{"0", "7", "5-7", "3,7", "SUN"} {
+		if when, err := parseSchedule("0 9 * * " + days); err != nil || when.Next(saturdayNoon).Sub(saturdayNoon) != 21*time.Hour {
+			t.Errorf("%s: %v", days, err)
+		}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -60,6 +61,16 @@ func (c Client) Running() bool {
 	return err == nil && !free
 }
 
+// dies reports whether the daemon is going: one that was killed drops its connections a moment before its lock.
+func (c Client) dies() bool {
+	for deadline := time.Now().Add(2 * time.Second); c.Running(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}
+
 func (c Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
 	if !c.Running() {
 		return nil, ErrNotRunning
@@ -90,6 +101,8 @@ func (c Client) send(ctx context.Context, method, path string, body any) (*http.
 	request.Header.Set("Content-Type", "application/json")
 	response, err := direct.Do(request)
 	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
+		return nil, ErrNotRunning
+	} else if err != nil && ctx.Err() == nil && c.dies() {
 		return nil, ErrNotRunning
 	} else if err != nil {
 		return nil, fmt.Errorf("the daemon did not answer (%w); see %s", err, c.Home.DaemonLog())

@@ -61,8 +61,8 @@ func (c Client) EndAgent(ctx context.Context, agent string) (wire.Agent, error) 
 }
 
 // RestoreAgent gives an agent a terminal again.
-func (c Client) RestoreAgent(ctx context.Context, agent string) (wire.Agent, error) {
-	return call[wire.Agent](ctx, c, http.MethodPost, agentPath(agent)+"/restore", nil)
+func (c Client) RestoreAgent(ctx context.Context, agent string, caller wire.Caller) (wire.Agent, error) {
+	return call[wire.Agent](ctx, c, http.MethodPost, agentPath(agent)+"/restore", caller)
 }
 
 // Agent describes one agent.
