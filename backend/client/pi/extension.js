@@ -75,6 +75,8 @@ function reportTurns(pi, report) {
   let failures = 0;
   let failure;
   let timer;
+  // Events wait their turn behind the hooks, so ctx.isIdle() may already tell of a later moment.
+  let running = false;
 
   const giveUp = (ctx) => {
     const fields = failure;
@@ -99,14 +101,15 @@ function reportTurns(pi, report) {
   });
   pi.on("agent_start", () => {
     clearTimeout(timer);
-    failure = undefined;
+    [failure, running] = [undefined, true];
   });
   pi.on("message_end", async ({ message }, ctx) => {
     if (message.role === "user") await report(ctx, "turn_start", { prompt: textOf(message) });
-    if (message.role === "custom" && !ctx.isIdle()) await report(ctx, "turn_start");
+    if (message.role === "custom" && running) await report(ctx, "turn_start");
     if (message.role === "assistant" && message.stopReason !== "error") failures = 0;
   });
   pi.on("agent_end", async ({ messages }, ctx) => {
+    running = false;
     const reply = messages.findLast(({ role }) => role === "assistant");
     if (reply?.stopReason === "error") {
       failure = { error: reply.errorMessage, failed_at: new Date().toISOString() };
