@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/files"
 	"belay/fixtures/modelmock"
 )
 
@@ -42,17 +43,29 @@ func (r *rig) requestsWith(account, text string) []modelmock.Request {
 	})
 }
 
+// hasSaid is whether a turn has ended with these words. Only hooks make them a fact.
+func (r *rig) hasSaid(text string) bool {
+	if r.Reporter == nil {
+		said, ended := false, false
+		_, _ = files.Lines(r.transcript, 0, func(line []byte) { // It does not exist at first.
+			_, facts := r.ReadRecord(line, time.Local)
+			said = said || len(all[client.Replied](facts)) > 0 && strings.Contains(string(line), text)
+			ended = ended || said && len(all[client.TurnEnded](facts)) > 0
+		})
+		return ended
+	}
+	facts := r.facts()
+	said := slices.IndexFunc(facts, func(fact client.Fact) bool {
+		said, ok := fact.(client.Said)
+		return ok && strings.HasSuffix(said.Text, text)
+	})
+	return said >= 0 && len(all[client.TurnEnded](facts[said:])) > 0
+}
+
 // awaitSaid waits for a turn to end with these words, and for the prompt to be clear.
 func (r *rig) awaitSaid(text string) {
 	r.Helper()
-	r.until("a turn to end with "+text, func() (bool, any) {
-		facts := r.facts()
-		said := slices.IndexFunc(facts, func(fact client.Fact) bool {
-			said, ok := fact.(client.Said)
-			return ok && strings.HasSuffix(said.Text, text)
-		})
-		return said >= 0 && len(all[client.TurnEnded](facts[said:])) > 0, fmt.Sprintf("%#v", facts)
-	})
+	r.until("a turn to end with "+text, func() (bool, any) { return r.hasSaid(text), fmt.Sprintf("%#v", r.facts()) })
 	r.awaitScreen(client.ReasonEmpty)
 }
 
@@ -87,7 +100,7 @@ func conform(r *rig) {
 	r.until("the model and the context", func() (bool, any) {
 		facts := r.facts()
 		context, _ := last[client.ContextSeen](facts)
-		return len(all[client.ModelSeen](facts)) > 0 && context.UsedPercent > 0, facts
+		return len(all[client.ModelSeen](facts)) > 0 && (context.UsedPercent > 0 || r.Reporter == nil), facts
 	})
 	if failures := r.failures(); failures != nil {
 		r.Fatalf("a reply that quotes a wall is %+v", failures)
@@ -100,7 +113,7 @@ func conform(r *rig) {
 	})
 	r.mock.Set(r.Name(), modelmock.State{Text: "Through."})
 	r.until("the turn to be over", func() (bool, any) {
-		return r.failures() != nil || slices.Contains(r.facts(), client.Fact(client.Said{Text: "Through."})), r.facts()
+		return r.failures() != nil || r.hasSaid("Through."), r.facts()
 	})
 	r.awaitScreen(client.ReasonEmpty)
 	if wall, found := r.wall(); found {

@@ -3,6 +3,7 @@
 package clients_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -38,14 +39,12 @@ done
 
 // runnable is what every client that talks to the mock can do.
 type runnable interface {
-	client.Terminal
-	client.Reporter
+	client.Typist
 	client.TranscriptReader
 	client.ErrorClassifier
 	client.Mockable
 	client.Resumer
 	client.MultiLogin
-	client.HookAnswerer
 }
 
 // rig is one real client in a world of its own.
@@ -54,6 +53,8 @@ type rig struct {
 	runnable
 	client.FolderTruster // nil if the client is none
 	client.UsageProber   // the same
+	client.Reporter      // the same
+	client.HookAnswerer  // the same
 
 	mock  *modelmock.Mock
 	world scratch.World
@@ -64,6 +65,8 @@ type rig struct {
 	screen  *screen.Emulator
 	reports string
 	stop    func()
+	// transcript is the one that the launch named, for a client with no hooks.
+	transcript string
 }
 
 func newRig(t *testing.T, name string) *rig {
@@ -73,6 +76,8 @@ func newRig(t *testing.T, name string) *rig {
 	r := &rig{T: t, runnable: named.(runnable)}
 	r.FolderTruster, _ = named.(client.FolderTruster)
 	r.UsageProber, _ = named.(client.UsageProber)
+	r.Reporter, _ = named.(client.Reporter)
+	r.HookAnswerer, _ = named.(client.HookAnswerer)
 	var err error
 	r.root, err = os.MkdirTemp("", "belay")
 	r.must(err)
@@ -113,6 +118,7 @@ func (r *rig) start(request client.LaunchRequest) {
 	r.reports = r.write(filepath.Join(folder, "reports"), "")
 	launch, err := r.Launch(request)
 	r.must(err)
+	r.transcript = launch.Transcript
 
 	pty, err := xpty.NewPty(100, 30)
 	r.must(err)
@@ -189,13 +195,22 @@ func (r *rig) answer(keys string, done func() bool) {
 	})
 }
 
-// say pastes, waits for the echo, and only then presses Enter.
+// say pastes, waits for the echo, and presses Enter until the text has left the box. On a busy machine Gemini CLI
+// can take even a late Enter for a new line in the paste.
 func (r *rig) say(text string) {
 	r.Helper()
 	r.press("\x1b[200~" + text + "\x1b[201~")
 	r.until("the draft "+text, func() (bool, any) { return r.prompt().Draft == text, r.prompt() })
-	time.Sleep(100 * time.Millisecond) // Gemini CLI takes an Enter right after a paste for a new line.
-	r.press("\r")
+	next, presses := time.Now().Add(r.Keys().EnterPause), 0
+	r.until(text+" to leave the box", func() (bool, any) {
+		prompt := r.prompt()
+		inBox := strings.TrimSpace(prompt.Draft) == text
+		if inBox && time.Now().After(next) {
+			r.press("\r")
+			next, presses = time.Now().Add(time.Second<<presses), presses+1
+		}
+		return presses > 0 && !inBox && prompt.Reason != client.ReasonUnknown, prompt
+	})
 }
 
 // facts are those of the hooks and the status line, then those of the transcript.
@@ -209,9 +224,15 @@ func (r *rig) facts() (facts []client.Fact) {
 	})
 	r.must(err)
 	conversation, _ := last[client.ConversationSeen](facts)
-	_, _ = files.Lines(conversation.Transcript, 0, func(line []byte) { // It does not exist at first.
+	transcript := cmp.Or(conversation.Transcript, r.transcript)
+	_, _ = files.Lines(transcript, 0, func(line []byte) { // It does not exist at first.
 		_, found := r.ReadRecord(line, time.Local)
-		facts = append(facts, found...)
+		for _, fact := range found {
+			if seen, ok := fact.(client.ConversationSeen); ok { // A record does not name its own file.
+				fact = client.ConversationSeen{ID: seen.ID, Transcript: transcript}
+			}
+			facts = append(facts, fact)
+		}
 	})
 	return facts
 }

@@ -12,8 +12,3 @@ func (Client) Title() string { return "Grok Build" }
 
 // InstallHint implements client.Client.
 func (Client) InstallHint() string { return "npm install -g @xai-official/grok" }
-
-// Unverified implements client.Unverifiable.
-func (Client) Unverified() string {
-	return "The tests use screens and transcripts recorded from version 1.0.41 with an API key, and do not run the program."
-}
