@@ -187,7 +187,7 @@ func TestWithNowhereToGoTheClientStaysAndTheOwnerIsTold(t *testing.T) {
 	r.Must(err)
 	r.Write(settings, strings.ReplaceAll(string(trusting), "shop", "other"))
 	r.Mock.Set("claude", walled(inTwoHours()))
-	launch := r.Try("claude", "--detach", "--name", "shop", task)
+	launch := r.Try("claude", "--detach", "--name", "shop", "--order", "claude,codex", task)
 	if strings.Count(launch.Stderr, "\n") != 1 || !strings.Contains(launch.Stderr, "Codex does not trust this folder") {
 		t.Errorf("the warning is %q", launch.Stderr)
 	}
@@ -213,7 +213,7 @@ func TestASuccessorThatFailsToStartIsNoSuccess(t *testing.T) {
 	r := rig.New(t)
 	wrapCodex(r, `[ -e "$HOME/mended" ] || { echo out of disk; exit 7; }`)
 	r.Mock.Set("claude", walled(inTwoHours()))
-	r.Run("claude", "--detach", "--name", "shop", task)
+	r.Run("claude", "--detach", "--name", "shop", "--order", "claude,codex", task)
 	r.Contains("the attention item", r.UntilAttention("handoff-failed").Detail, "exited with code 7", "out of disk")
 	r.UntilState("shop", "waiting")
 	if len(r.Events("handoff.done")) > 0 {
@@ -229,7 +229,7 @@ func TestASuccessorAtADialogIsNoSuccessUntilItIsAnswered(t *testing.T) {
 	r := rig.New(t)
 	wrapCodex(r, `sed -i.old s/shop/other/ "$HOME/.codex/config.toml"`)
 	r.Mock.Set("claude", walled(inTwoHours()))
-	r.Run("claude", "--detach", "--name", "shop", task)
+	r.Run("claude", "--detach", "--name", "shop", "--order", "claude,codex", task)
 	r.Contains("the attention item", r.UntilAttention("handoff-failed").Detail, "stopped at a dialog")
 	if r.Agent("shop").State != "needs-input" || len(r.Events("handoff.done")) > 0 || len(r.Events("attention.raised")) != 1 {
 		t.Error("want an agent that needs input, and one attention item")

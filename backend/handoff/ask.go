@@ -68,6 +68,9 @@ func (s *Service) Plan(ctx context.Context, name, to string) (plan wire.HandoffP
 	h.Contents.V, h.Request.V.BundlePath = withMoment(ctx, h.Contents.V, a, place, snapshot), bundlePath(a.Name)
 	plan = wire.HandoffPlan{To: wire.OrNil(string(h.To)), Why: wire.OrNil(choice.Why), Prompt: h.prompt(), Bundle: h.Contents.V.Markdown()}
 	for _, v := range choice.Verdicts {
+		if v.Missing && !v.Consented { // Nobody asked for it.
+			continue
+		}
 		plan.Candidates = append(plan.Candidates, wire.Candidate{
 			Login: string(v.Login), Model: wire.OrNil(v.Model), Title: v.Title(), Chosen: v.Chosen, Pickable: v.Pickable, Reason: v.Reason,
 		})

@@ -24,6 +24,7 @@ export const needs = {
     program("Xvfb", "xvfb"),
     program("dbus-daemon", "dbus"),
     program("xdotool", "xdotool"),
+    program("ps", "procps"),
     program("tmux", "tmux"),
   ],
 };
