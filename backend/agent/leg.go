@@ -10,6 +10,7 @@ import (
 	"belay/backend/agent/offer"
 	"belay/backend/client"
 	"belay/backend/environ"
+	"belay/backend/history/stores"
 	"belay/backend/login"
 	"belay/backend/store"
 	"belay/backend/terminal"
@@ -71,6 +72,10 @@ func insertLeg(ctx context.Context, tx *store.Tx, a *Agent) {
 		args.V = nil
 	}
 	tx.Exec(ctx, `INSERT INTO legs VALUES (?, ?, ?, ?, ?, ?)`, a.Name, a.Leg, a.Login, args, a.LegStart, a.Progress)
+}
+
+func (a Agent) recordConversation(ctx context.Context, tx *store.Tx) {
+	stores.RecordLeg(ctx, tx, stores.Leg{Agent: a.Name, Leg: a.Leg, Login: a.Login, Conversation: a.Progress.ConversationID, Since: store.Now()})
 }
 
 // LaunchLeg starts the leg that NextLeg recorded, unless it has been started. It is on probation until confirmed

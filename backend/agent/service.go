@@ -83,6 +83,9 @@ func (s *Service) save(ctx context.Context, tx *store.Tx, before, after Agent) {
 		phase_detail = :phase_detail, state_since = :state_since, leg = :leg, holder_pid = :holder_pid,
 		journal_seq = :journal_seq, exit_code = :exit_code, outlook = :outlook WHERE name = :name`, after)
 	tx.Exec(ctx, `UPDATE legs SET progress = ? WHERE agent = ? AND number = ?`, after.Progress, after.Name, after.Leg)
+	if id := after.Progress.ConversationID; id != "" && (id != before.Progress.ConversationID || after.Leg != before.Leg) {
+		after.recordConversation(ctx, tx)
+	}
 	if entry, changed := describeChange(before, after); changed {
 		s.Events.Append(ctx, tx, entry)
 	}

@@ -37,6 +37,7 @@ func (s *Server) agentRoutes() {
 			if err != nil {
 				return wire.StartedAgent{}, err
 			}
+			_ = s.Stores.Notice(ctx, in.Body.Env, a.Dir) // The agent runs, and the next look at history tries again.
 			return wire.StartedAgent{Agent: a.Wire(), Warning: wire.OrNil(s.Handoffs.Warning(ctx, a))}, nil
 		})
 	answer(s, op{"GET", "/launchable", ownerOnly, "getLaunchable", "List the clients and folders for a new agent"},

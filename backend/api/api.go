@@ -14,6 +14,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/fault"
 	"belay/backend/handoff"
+	"belay/backend/history/stores"
 	"belay/backend/mail"
 	"belay/backend/schedule"
 )
@@ -29,6 +30,7 @@ type Server struct {
 	Handoffs *handoff.Service
 	Mail     *mail.Service
 	Cron     *schedule.Service
+	Stores   *stores.Service
 
 	api huma.API
 	mux *http.ServeMux

@@ -76,6 +76,10 @@ var (
 		Doc: "How long a message is kept once it is no longer held."})
 	EscalationSeconds = define[int64](60, Spec{Name: "mailbox.escalation_seconds", Max: 86400, Scope: OwnerOnly,
 		Doc: "How long a message is held, for a reason that you can remove, before you are told."})
+	FullText = define(true, Spec{Name: "history.full_text", Scope: OwnerOnly,
+		Doc: "Index what was said in conversations, for search. Turning it off deletes that text from the index."})
+	Archive = define(false, Spec{Name: "history.archive", Scope: OwnerOnly,
+		Doc: "Keep a compressed copy of each conversation, so that it outlives its client's clean-up."})
 	Reserve = define[int64](0, Spec{Name: "logins.LOGIN.reserve", Max: 99, CanBeOff: true,
 		Doc: "The percentage of each window that automatic hand-offs leave for you."})
 	ClientProgram = define("", Spec{Name: "clients.CLIENT.bin", Scope: Trusted,

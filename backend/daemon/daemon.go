@@ -24,6 +24,7 @@ import (
 	"belay/backend/event"
 	"belay/backend/files"
 	"belay/backend/handoff"
+	"belay/backend/history/stores"
 	"belay/backend/home"
 	"belay/backend/login"
 	"belay/backend/mail"
@@ -102,6 +103,7 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	}
 	mailbox := mail.New(agents, spawn)
 	handoffs, cron := handoff.New(agents, mailbox), schedule.New(agents, mailbox, spawn)
+	homes := &stores.Service{DB: db, Logins: logins, Shell: agents.Shell, Files: watcher}
 	if err := agents.Resume(ctx, spawn); err != nil {
 		return nil, err
 	}
@@ -109,7 +111,11 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	spawn(mailbox.Serve)
 	spawn(handoffs.Serve)
 	spawn(cron.Serve)
-	return &api.Server{Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Mail: mailbox, Cron: cron}, nil
+	spawn(homes.Serve)
+	return &api.Server{
+		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Mail: mailbox, Cron: cron,
+		Stores: homes,
+	}, nil
 }
 
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {

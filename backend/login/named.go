@@ -128,3 +128,20 @@ func (s *Service) Remove(ctx context.Context, tx *store.Tx, id ID) error {
 	})
 	return err
 }
+
+// Home is a named login, as far as its files can be found without running it.
+type Home struct {
+	ID    ID
+	Login client.Login
+}
+
+// Homes lists the named logins, oldest first.
+func (s *Service) Homes(ctx context.Context) (homes []Home, err error) {
+	all, err := store.All[named](ctx, s.DB, `SELECT * FROM logins ORDER BY rowid`)
+	for _, each := range all {
+		if several, can := each.ID.Client().(client.MultiLogin); can {
+			homes = append(homes, Home{each.ID, client.Login{Env: several.HomeEnv(each.Home), Dir: each.Home}})
+		}
+	}
+	return homes, err
+}

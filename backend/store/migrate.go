@@ -15,11 +15,6 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-func builtInMigrations() fs.FS {
-	migrations, _ := fs.Sub(migrationFiles, "migrations") // Sub fails only on a malformed path.
-	return migrations
-}
-
 func open(ctx context.Context, path string, migrations fs.FS) (*DB, error) {
 	writer := connect(path, "_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)&_txlock=immediate")
 	writer.SetMaxOpenConns(1)

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"path/filepath"
 
@@ -24,7 +25,14 @@ type Querier = sqlx.QueryerContext
 
 // Open creates or migrates the database at path.
 func Open(ctx context.Context, path string) (*DB, error) {
-	return open(ctx, path, builtInMigrations())
+	return OpenOwn(ctx, path, migrationFiles)
+}
+
+// OpenOwn is Open for a service with a database of its own, whose long writes would hold up everyone else's.
+// The files are in a folder named migrations.
+func OpenOwn(ctx context.Context, path string, files fs.FS) (*DB, error) {
+	migrations, _ := fs.Sub(files, "migrations") // Sub fails only on a malformed path.
+	return open(ctx, path, migrations)
 }
 
 // OpenReadOnly is for a command that must answer with the daemon down. It migrates nothing.
