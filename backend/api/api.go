@@ -57,6 +57,7 @@ func (s *Server) Handler() http.Handler {
 	s.usageRoutes()
 	s.settingRoutes()
 	s.attentionRoutes()
+	s.readerRoutes()
 	s.eventRoutes()
 	s.mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
 		writeProblem(w, problemOf(fault.New(fault.NotFound, "there is no route %s %s; %s.json lists them", r.Method, r.URL.Path, config.OpenAPIPath)))
