@@ -54,6 +54,8 @@ type Summary struct {
 	Updated time.Time `json:"updated,omitzero"`
 	// Hidden marks a subagent's thread, or one that the client itself does not list. Neither can be resumed.
 	Hidden bool `json:"hidden,omitempty"`
+	// Memo is the Skimmer's own note from one record to the next.
+	Memo string `json:"memo,omitempty"`
 }
 
 // Saw widens the summary's span to an instant of activity, which may be zero.
