@@ -7,6 +7,11 @@ type TranscriptReader interface {
 	// ReadRecord reads one complete line. It returns when the record was written, or zero if it does not say.
 	// Times that the client printed with no zone are in zone.
 	ReadRecord(line []byte, zone *time.Location) (time.Time, []Fact)
+	Digester
+}
+
+// Digester is a client whose conversations can be handed to another.
+type Digester interface {
 	// Digest reads a whole conversation for a bundle.
 	Digest(login Login, conversation ConversationSeen) (Digest, error)
 }

@@ -19,10 +19,12 @@ const DefaultName = "default"
 // Default is a client's default login.
 func Default(c client.Client) ID { return ID(c.Name() + ":" + DefaultName) }
 
-// ClientNames lists the words that name a client.
+// ClientNames lists the words that name a client which can be run.
 func ClientNames() (names []string) {
 	for _, each := range clients.All() {
-		names = append(names, each.Name())
+		if _, runs := each.(client.Terminal); runs {
+			names = append(names, each.Name())
+		}
 	}
 	return names
 }

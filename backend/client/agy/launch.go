@@ -46,6 +46,9 @@ func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 	if request.Model != "" && !line.Has("--model") {
 		launch.Args = append(launch.Args, "--model", request.Model)
 	}
+	if request.Resume.ID != "" {
+		launch.Args, line = append(launch.Args, "--conversation", request.Resume.ID), line.Without(conversationFlags()...)
+	}
 	if strings.TrimSpace(request.Prompt) != "" {
 		prompts := argv.Line{Literal: line.Values("-i", "--prompt-interactive")}.WithPrompt(0, request.Prompt)
 		launch.Args, line = append(launch.Args, "-i", prompts.Literal[0]), line.Without("-i", "--prompt-interactive")
@@ -64,7 +67,7 @@ func atLevel(request client.LaunchRequest, line argv.Line) (client.Launch, error
 	case request.Level == "":
 		return client.Launch{}, nil
 	}
-	path := filepath.Join(request.Login.Env.UserHome(), ".gemini", "antigravity-cli", "settings.json")
+	path := filepath.Join(Client{}.Home(request.Login), "settings.json")
 	settings, _ := files.ReadText(path) // agy reports a broken file itself.
 	asks := gjson.GetBytes(settings, "toolPermission").Str != "always-proceed"
 	switch {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -54,13 +55,16 @@ func latest(stamp string, now time.Time) time.Time {
 
 // Digest implements client.TranscriptReader. The log has the person's prompts and nothing of the replies.
 func (Client) Digest(_ client.Login, conversation client.ConversationSeen) (client.Digest, error) {
+	if dir := filepath.Dir(conversation.Transcript); filepath.Base(dir) == databases {
+		return promptsOf(filepath.Dir(dir), conversation.ID), nil
+	}
 	var gathered digest.Builder
 	_, err := files.Lines(conversation.Transcript, 0, func(line []byte) {
 		match := logLine().FindStringSubmatch(strings.TrimSpace(string(line)))
 		if match == nil {
 			return
 		}
-		if quoted, typed := strings.CutPrefix(match[3], "HandleUserInput called with text: "); typed {
+		if quoted, found := strings.CutPrefix(match[3], "HandleUserInput called with text: "); found {
 			prompt, _ := strconv.Unquote(quoted)
 			gathered.Prompt(prompt)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/homes"
+	"belay/backend/client/internal/shelf"
 	"belay/backend/files"
 )
 
@@ -29,6 +30,9 @@ func (Client) LastingArgs(args []string) []string {
 
 // Carry implements client.Resumer. A transcript is <home>/projects/<folder>/<id>.jsonl.
 func (Client) Carry(conversation client.ConversationSeen, to client.Login) (client.ConversationSeen, error) {
+	if err := shelf.CheckID(conversation.ID); err != nil {
+		return client.ConversationSeen{}, err
+	}
 	if _, err := os.Stat(conversation.Transcript); err != nil {
 		return client.ConversationSeen{}, fmt.Errorf("find Claude Code's conversation: %w", err)
 	}
@@ -38,9 +42,6 @@ func (Client) Carry(conversation client.ConversationSeen, to client.Login) (clie
 		return conversation, nil
 	}
 	id := conversation.ID
-	if !isName(id) {
-		return client.ConversationSeen{}, fmt.Errorf("%q is not the id of a conversation of Claude Code", id)
-	}
 	carried := client.ConversationSeen{ID: id, Transcript: filepath.Join(home, "projects", filepath.Base(project), id+".jsonl")}
 	// The transcript comes last, so a conversation that can be found is whole.
 	err := errors.Join(homes.Copy(filepath.Join(project, id), strings.TrimSuffix(carried.Transcript, ".jsonl")),

@@ -148,7 +148,7 @@ func skimPrompt(summary *client.Summary, text string) []client.Turn {
 	switch words := ownWords(text); {
 	case isClientCommand(text, words):
 		return nil
-	case strings.HasPrefix(text, "<command-"), strings.HasPrefix(words, "<"):
+	case strings.HasPrefix(words, "<"):
 		return shelf.Say("user", words)
 	default:
 		return shelf.Prompt(summary, words)

@@ -6,14 +6,15 @@ import (
 	"belay/backend/client/agy"
 	"belay/backend/client/claude"
 	"belay/backend/client/codex"
+	"belay/backend/client/copilot"
 	"belay/backend/client/gemini"
 	"belay/backend/client/grok"
 	"belay/backend/client/pi"
 )
 
-// All returns every client, in the default order of hand-off.
+// All returns every client, in the default order of hand-off. Only a client.Terminal can be run.
 func All() []client.Client {
-	return []client.Client{claude.Client{}, codex.Client{}, gemini.Client{}, pi.Client{}, agy.Client{}, grok.Client{}}
+	return []client.Client{claude.Client{}, codex.Client{}, gemini.Client{}, pi.Client{}, agy.Client{}, grok.Client{}, copilot.Client{}}
 }
 
 // Named finds a client by the word used in commands.

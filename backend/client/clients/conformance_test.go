@@ -126,7 +126,7 @@ func TestNoClientLearnsAnythingFromNonsense(t *testing.T) {
 func TestAMissingConversationIsEmptyAndCannotBeCarried(t *testing.T) {
 	login := launchRequest(t).Login
 	gone := client.ConversationSeen{ID: "11111111-2222-4333-8444-555555555555", Transcript: filepath.Join(t.TempDir(), "gone.jsonl")}
-	for name, c := range implementers[client.TranscriptReader]() {
+	for name, c := range implementers[client.Digester]() {
 		if digest, err := c.Digest(login, gone); err != nil || digest.Prompts != nil {
 			t.Errorf("%s digests it as %+v (%v)", name, digest, err)
 		}

@@ -484,7 +484,7 @@ func TestGroksLogins(t *testing.T) {
 	}
 
 	session := filepath.Join("sessions", "%2Fshop", "42")
-	conversation := client.ConversationSeen{ID: "42", Transcript: r.write(filepath.Join(from, session, "updates.jsonl"), "a\nb\n")}
+	conversation := client.ConversationSeen{ID: "11111111-2222-4333-8444-555555555555", Transcript: r.write(filepath.Join(from, session, "updates.jsonl"), "a\nb\n")}
 	r.write(filepath.Join(from, session, "chat_history.jsonl"), "history\n")
 	for _, each := range []struct{ there, want string }{
 		{"a\n", "history\na\nb\n"},

@@ -15,8 +15,8 @@ var updateSupport = flag.Bool("update-support", false, "write docs/support.md")
 
 const supportIntro = `# Support
 
-What Belay can do with each client, in the default order of hand-off. [Clients](clients.md) and
-[Gemini CLI and Pi](clients-gemini-pi.md) have the details.
+What Belay can do with each client, in the default order of hand-off. [Clients](clients.md),
+[Gemini CLI and Pi](clients-gemini-pi.md) and [Stores](stores.md) have the details.
 
 This page is generated from the interfaces in ` + "`backend/client`" + `:
 
@@ -45,10 +45,12 @@ func supportPage() string {
 		{"Runs in a supervised terminal", is[client.Terminal]},
 		{"Reports through hooks", is[client.Reporter]},
 		{"Takes text through a hook", is[client.HookAnswerer]},
-		{"Transcript read for a hand-off", is[client.TranscriptReader]},
+		{"Transcript read for a hand-off", is[client.Digester]},
 		{"Errors classified", is[client.ErrorClassifier]},
 		{"Walls read from the screen", is[client.ScreenFailer]},
 		{"Resumes a conversation", is[client.Resumer]},
+		{"History: listed", is[client.Historian]},
+		{"History: messages read and searched", is[client.Skimmer]},
 		{"More than one login", is[client.MultiLogin]},
 		{"Usage probed with no prompt", is[client.UsageProber]},
 		{"Folder trust", is[client.FolderTruster]},

@@ -11,6 +11,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/argv"
 	"belay/backend/client/internal/homes"
+	"belay/backend/client/internal/shelf"
 	"belay/backend/files"
 )
 
@@ -47,6 +48,9 @@ func resuming(line argv.Line, request client.LaunchRequest) argv.Line {
 
 // Carry implements client.Resumer. Codex finds a rollout that is in the same place under its home.
 func (Client) Carry(conversation client.ConversationSeen, to client.Login) (client.ConversationSeen, error) {
+	if err := shelf.CheckID(conversation.ID); err != nil {
+		return client.ConversationSeen{}, err
+	}
 	if _, err := os.Stat(conversation.Transcript); err != nil {
 		return client.ConversationSeen{}, fmt.Errorf("find Codex's conversation: %w", err)
 	}

@@ -21,7 +21,7 @@ func (Client) Digest(login client.Login, conversation client.ConversationSeen) (
 	kept, err := notRewound(path)
 	d := digester{seen: map[string]bool{}}
 	if err == nil {
-		_, err = files.Lines(path, 0, func(line []byte) {
+		err = eachRecord(path, func(line []byte) {
 			if kept[gjson.GetBytes(line, "id").Str] && gjson.ValidBytes(line) {
 				d.read(gjson.ParseBytes(line))
 			}
@@ -33,11 +33,24 @@ func (Client) Digest(login client.Login, conversation client.ConversationSeen) (
 	return d.Digest(), nil
 }
 
+// eachRecord takes the messages of an older, whole document for lines.
+func eachRecord(path string, each func(line []byte)) error {
+	if !strings.HasSuffix(path, ".json") {
+		_, err := files.Lines(path, 0, each)
+		return err
+	}
+	whole, err := files.ReadText(path)
+	for _, message := range gjson.GetBytes(whole, "messages").Array() {
+		each([]byte(message.Raw))
+	}
+	return err
+}
+
 // notRewound finds the ids of the messages that the person has not taken back.
 func notRewound(path string) (map[string]bool, error) {
 	var order []string
 	kept := map[string]bool{}
-	_, err := files.Lines(path, 0, func(line []byte) {
+	err := eachRecord(path, func(line []byte) {
 		if id := gjson.GetBytes(line, "id").Str; id != "" {
 			if !kept[id] {
 				order, kept[id] = append(order, id), true

@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/homes"
+	"belay/backend/client/internal/shelf"
 	"belay/backend/files"
 )
 
@@ -76,6 +77,9 @@ func projectDir(login client.Login) string {
 
 // Carry implements client.Resumer.
 func (Client) Carry(conversation client.ConversationSeen, to client.Login) (client.ConversationSeen, error) {
+	if err := shelf.CheckName(conversation.ID); err != nil {
+		return client.ConversationSeen{}, err
+	}
 	from, project := locate(to, conversation), projectDir(to)
 	conversation.Transcript = filepath.Join(resolved(project), "chats", filepath.Base(from))
 	_, err := os.Stat(from)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -64,10 +65,12 @@ func isOver(call gjson.Result) bool {
 }
 
 // Digest implements client.TranscriptReader.
-func (Client) Digest(_ client.Login, conversation client.ConversationSeen) (client.Digest, error) {
+func (c Client) Digest(_ client.Login, conversation client.ConversationSeen) (client.Digest, error) {
 	var gathered digest.Builder
 	_, err := files.Lines(conversation.Transcript, 0, func(line []byte) {
-		if gjson.ValidBytes(line) {
+		if filepath.Base(conversation.Transcript) == historyName {
+			gathered.Add(c.Skim(&client.Summary{}, line))
+		} else if gjson.ValidBytes(line) {
 			gather(&gathered, gjson.GetBytes(line, "params.update"))
 		}
 	})

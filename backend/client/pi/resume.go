@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/homes"
+	"belay/backend/client/internal/shelf"
 )
 
 // unsavedSuffix ends the name of the file in which the extension keeps a first prompt.
@@ -19,6 +20,9 @@ func (Client) Carry(conversation client.ConversationSeen, to client.Login) (clie
 	from := conversation.Transcript
 	if strings.HasSuffix(from, unsavedSuffix) {
 		return client.ConversationSeen{}, errors.New("the conversation was never saved: Pi had not finished its first reply")
+	}
+	if err := shelf.CheckName(conversation.ID); err != nil {
+		return client.ConversationSeen{}, err
 	}
 	_, err := os.Stat(from)
 	if project := filepath.Dir(from); err == nil && filepath.Base(filepath.Dir(project)) == "sessions" {

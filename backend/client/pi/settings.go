@@ -15,7 +15,11 @@ import (
 const homeVar = "PI_CODING_AGENT_DIR"
 
 func agentDir(login client.Login) string {
-	dir := cmp.Or(login.Env.Get(homeVar), "~/.pi/agent")
+	return pathFor(login, cmp.Or(login.Env.Get(homeVar), "~/.pi/agent"))
+}
+
+// pathFor reads a path as Pi would.
+func pathFor(login client.Login, dir string) string {
 	switch {
 	case dir == "~" || strings.HasPrefix(dir, "~/"):
 		return filepath.Join(login.Env.UserHome(), dir[1:])

@@ -37,6 +37,17 @@ func (b *Builder) Say(role, text string) {
 	}
 }
 
+// Add notes what a client.Skimmer found.
+func (b *Builder) Add(turns []client.Turn) {
+	for _, turn := range turns {
+		if turn.Role == "user" {
+			b.Prompt(turn.Text)
+		} else {
+			b.Reply(turn.Text)
+		}
+	}
+}
+
 // Call notes a tool call, which is open until it is taken from Tools.
 func (b *Builder) Call(id, line string) {
 	b.Tools.Put(id, line)

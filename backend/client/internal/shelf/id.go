@@ -3,6 +3,7 @@ package shelf
 import (
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // UUIDLength is that of a UUID with its dashes.
@@ -22,6 +23,17 @@ func IsUUID(text string) bool {
 func CheckID(id string) error {
 	if !IsUUID(id) {
 		return fmt.Errorf("%q is not the id of a conversation that can be resumed", id)
+	}
+	return nil
+}
+
+// CheckName is CheckID for a client that lets a person choose the id: letters and digits, and then also - and _.
+func CheckName(id string) error {
+	odd := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	}
+	if id == "" || id[0] == '-' || strings.ContainsFunc(id, odd) {
+		return CheckID(id)
 	}
 	return nil
 }

@@ -46,6 +46,16 @@ func File(dir string, entry fs.DirEntry, suffix string) (client.Stored, bool) {
 	return client.Stored{Path: path.Join(dir, entry.Name()), Size: info.Size(), Modified: info.ModTime(), Known: client.Summary{ID: stem}}, true
 }
 
+// FirstOf describes the first of these names that is an ordinary file in dir.
+func FirstOf(home fs.FS, dir string, names ...string) (client.Stored, bool) {
+	for _, name := range names {
+		if info, err := fs.Stat(home, path.Join(dir, name)); err == nil && info.Mode().IsRegular() {
+			return client.Stored{Path: path.Join(dir, name), Size: info.Size(), Modified: info.ModTime()}, true
+		}
+	}
+	return client.Stored{}, false
+}
+
 // Walk finds the files of JSON lines among a folder's entries, and below them.
 func Walk(home fs.FS, dir string, entries []fs.DirEntry) (found []client.Stored) {
 	for _, entry := range entries {

@@ -54,10 +54,17 @@ func Say(role, text string) []client.Turn {
 	return []client.Turn{{Role: role, Text: strings.Clone(text)}}
 }
 
-// Prompt is Say for the person's own words, the first of which can be the title.
+// Prompt is Say for the person's own words. The first that are no /command can be the title.
 func Prompt(summary *client.Summary, text string) []client.Turn {
-	if summary.Prompt == "" {
+	if summary.Prompt == "" && !isCommand(strings.TrimSpace(text)) {
 		Set(&summary.Prompt, Clip(text))
 	}
 	return Say("user", text)
+}
+
+// isCommand tells /review from /home/ada/cart.js.
+func isCommand(text string) bool {
+	name, slashed := strings.CutPrefix(text, "/")
+	end := strings.IndexAny(name, " \t\r\n/.")
+	return slashed && (end < 0 || name[end] != '/' && name[end] != '.')
 }
