@@ -41,9 +41,16 @@ func readHistory(home, rollout string, each func(record)) error {
 }
 
 func findRollout(home, id string) string {
+	if path := rolloutIn(os.DirFS(home), id); path != "" {
+		return filepath.Join(home, path)
+	}
+	return ""
+}
+
+func rolloutIn(home fs.FS, id string) string {
 	for _, folder := range []string{"sessions/*/*/*", "archived_sessions"} {
-		if found, _ := fs.Glob(os.DirFS(home), folder+"/rollout-*[\\-_]"+id+".jsonl"); len(found) > 0 {
-			return filepath.Join(home, found[0])
+		if found, _ := fs.Glob(home, folder+"/rollout-*[\\-_]"+id+".jsonl"); len(found) > 0 {
+			return found[0]
 		}
 	}
 	return ""
