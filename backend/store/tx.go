@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -55,10 +56,15 @@ func (t *Tx) Insert(ctx context.Context, query string, args ...any) int64 {
 // Save runs a statement whose :names are the db tags of row, and returns the id of the row that it inserted.
 func (t *Tx) Save(ctx context.Context, query string, row any) int64 {
 	query, args, err := sqlx.Named(query, row)
-	if t.err == nil {
-		t.err = err
-	}
+	t.err = cmp.Or(t.err, err)
 	return t.Insert(ctx, query, args...)
+}
+
+// Change is Save for a statement that updates, and reports whether it changed any row.
+func (t *Tx) Change(ctx context.Context, query string, row any) bool {
+	query, args, err := sqlx.Named(query, row)
+	t.err = cmp.Or(t.err, err)
+	return t.Exec(ctx, query, args...)
 }
 
 func (t *Tx) run(ctx context.Context, query string, args []any, read func(sql.Result) (int64, error)) (n int64) {
@@ -70,4 +76,24 @@ func (t *Tx) run(ctx context.Context, query string, args []any, read func(sql.Re
 		n, t.err = read(result)
 	}
 	return n
+}
+
+// Prepare is Exec for a statement that is run many thousands of times. It ends with the transaction.
+func (t *Tx) Prepare(ctx context.Context, query string) (exec func(args ...any) (changed bool)) {
+	var statement *sql.Stmt
+	if t.err == nil {
+		statement, t.err = t.tx.PrepareContext(ctx, query) //nolint:sqlclosecheck // The transaction closes it.
+	}
+	ctx = context.WithoutCancel(ctx) // The driver would start a goroutine for each run. The transaction still ends with ctx.
+	return func(args ...any) bool {
+		if t.err != nil {
+			return false
+		}
+		var result sql.Result
+		var rows int64
+		if result, t.err = statement.ExecContext(ctx, args...); t.err == nil {
+			rows, t.err = result.RowsAffected()
+		}
+		return rows > 0
+	}
 }
