@@ -3,7 +3,6 @@ package secret
 import (
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
@@ -23,21 +22,24 @@ var gitleaks = sync.OnceValue(func() config.Config {
 	return rules
 })
 
-// knownKinds finds what the rules of gitleaks take for a credential.
-func knownKinds(text string) (found []string) {
-	lower := strings.ToLower(text)
-	for _, rule := range gitleaks().Rules {
-		if rule.Regex == nil || !slices.ContainsFunc(rule.Keywords, func(word string) bool { return strings.Contains(lower, word) }) {
-			continue
+func gitleaksRules() (rules []rule) {
+	for _, each := range gitleaks().Rules {
+		if each.Regex != nil {
+			rules = append(rules, rule{each.Keywords, 250, true, func(text string) []string { return matches(each, text) }})
 		}
-		for _, groups := range rule.Regex.FindAllStringSubmatch(text, -1) {
-			secret := groups[rule.SecretGroup]
-			if first := slices.IndexFunc(groups[1:], func(g string) bool { return g != "" }); rule.SecretGroup == 0 && first >= 0 {
-				secret = groups[1+first]
-			}
-			if entropy(secret) > rule.Entropy && !allowed(slices.Concat(gitleaks().Allowlists, rule.Allowlists), secret, groups[0]) {
-				found = append(found, secret)
-			}
+	}
+	return rules
+}
+
+// matches finds what a rule of gitleaks takes for a credential.
+func matches(rule config.Rule, text string) (found []string) {
+	for _, groups := range rule.Regex.FindAllStringSubmatch(text, -1) {
+		secret := groups[rule.SecretGroup]
+		if first := slices.IndexFunc(groups[1:], func(g string) bool { return g != "" }); rule.SecretGroup == 0 && first >= 0 {
+			secret = groups[1+first]
+		}
+		if entropy(secret) > rule.Entropy && !allowed(slices.Concat(gitleaks().Allowlists, rule.Allowlists), secret, groups[0]) {
+			found = append(found, secret)
 		}
 	}
 	return found

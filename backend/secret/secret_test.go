@@ -31,6 +31,10 @@ func TestSecretsGo(t *testing.T) {
 		if strings.Contains(got, value[len(value)-4:]) || !strings.Contains(got, secret.Redacted) {
 			t.Errorf("%q became %q", text, got)
 		}
+		prose := strings.Repeat("The key point: no token, and no secret İ here. ", 200)
+		if long := secret.Scrub(prose+text+"\n\n. "+prose, environ.Env{"SHOP_API_KEY=only-in-the-environment"}); !strings.HasPrefix(long, prose+got) {
+			t.Errorf("within a long text, %q became %q", text, long[len(prose)-20:][:200])
+		}
 		if again := secret.Scrub(got, nil); again != got {
 			t.Errorf("a second scrub turned %q into %q", got, again)
 		}
