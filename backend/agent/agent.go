@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/fault"
+	"belay/backend/history"
 	"belay/backend/login"
 	"belay/backend/store"
 )
@@ -121,6 +122,18 @@ func (a Agent) errNotLive() error {
 // All lists every agent, oldest first.
 func (s *Service) All(ctx context.Context) ([]Agent, error) {
 	return store.All[Agent](ctx, s.DB, selectAgents+`ORDER BY first_event`)
+}
+
+// Workers lists the agents for history.
+func (s *Service) Workers(ctx context.Context) ([]history.Worker, error) {
+	agents, err := s.All(ctx)
+	workers := make([]history.Worker, len(agents))
+	for i, a := range agents {
+		if workers[i] = (history.Worker{Name: a.Name, Running: a.Live()}); a.Progress.ConversationID != "" {
+			workers[i].Conversation = a.Login.ClientName() + ":" + a.Progress.ConversationID
+		}
+	}
+	return workers, err
 }
 
 // Live lists the agents that have a terminal, oldest first.

@@ -22,11 +22,12 @@ type PastLeg struct {
 	Login    login.ID
 	Args     store.JSON[[]string]
 	Progress Progress
+	Started  store.Time `db:"started_at"`
 }
 
 // Legs lists an agent's legs, oldest first.
 func Legs(ctx context.Context, q store.Querier, name string) ([]PastLeg, error) {
-	return store.All[PastLeg](ctx, q, `SELECT number, login, args, progress FROM legs WHERE agent = ? ORDER BY number`, name)
+	return store.All[PastLeg](ctx, q, `SELECT number, login, args, progress, started_at FROM legs WHERE agent = ? ORDER BY number`, name)
 }
 
 // Opening is how a leg begins.

@@ -30,6 +30,20 @@ const (
 
 // Start makes an agent and starts its first leg.
 func (s *Service) Start(ctx context.Context, request wire.NewAgent) (Agent, error) {
+	return s.StartFrom(ctx, request, Origin{Opening: Opening{Prompt: request.Prompt}})
+}
+
+// Origin is earlier work that a new agent carries on.
+type Origin struct {
+	Opening
+	// Task stands for the first prompt in the agent's row.
+	Task string
+	// Record adds to the transaction that makes the agent.
+	Record func(*store.Tx, Agent)
+}
+
+// StartFrom is Start with an opening of the caller's own.
+func (s *Service) StartFrom(ctx context.Context, request wire.NewAgent, origin Origin) (Agent, error) {
 	ctx = context.WithoutCancel(ctx) // Half a start would leave a holder that nobody knows.
 	a, place, err := s.check(ctx, request)
 	if err != nil {
@@ -37,7 +51,17 @@ func (s *Service) Start(ctx context.Context, request wire.NewAgent) (Agent, erro
 	}
 	a.Parent = event.ActingAgent(ctx)
 	a.Branch = git.Folder{Dir: a.Dir, Env: place.Env}.Branch(ctx)
-	a, err = s.open(ctx, a, place, Opening{Prompt: request.Prompt}, request, func(tx *store.Tx, a *Agent) error { return s.insert(ctx, tx, a) })
+	a.Task = cmp.Or(summary(origin.Task, place.Env), a.Task)
+	if resumed := origin.Resume; resumed.ID != "" {
+		a.Progress = Progress{ConversationID: resumed.ID, Transcript: resumed.Transcript, Since: store.Now().Time, Restored: true}
+	}
+	a, err = s.open(ctx, a, place, origin.Opening, request, func(tx *store.Tx, a *Agent) error {
+		err := s.insert(ctx, tx, a)
+		if err == nil && origin.Record != nil {
+			origin.Record(tx, *a)
+		}
+		return err
+	})
 	if stored, gone := s.Get(ctx, a.Name); err != nil && gone == nil && stored.ID == a.ID {
 		err = errors.Join(err, s.forget(ctx, a, "Could not be started"))
 	}
@@ -126,5 +150,8 @@ func (s *Service) insert(ctx context.Context, tx *store.Tx, a *Agent) (err error
 		VALUES (:name, :id, :token_hash, :parent, :dir, :branch, :task, :login_order, :activity, '', '',
 			'', :state_since, 1, 0, 0, :first_event, :created_at)`, a)
 	insertLeg(ctx, tx, a)
+	if a.Progress.ConversationID != "" {
+		a.recordConversation(ctx, tx)
+	}
 	return nil
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"belay/backend/agent"
 	"belay/backend/api/wire"
 )
 
@@ -21,6 +22,11 @@ type orderInput struct {
 	Body wire.Order
 }
 
+func (s *Server) started(ctx context.Context, a agent.Agent, env []string) wire.StartedAgent {
+	_ = s.Stores.Notice(ctx, env, a.Dir) // The agent runs, and the next look at history tries again.
+	return wire.StartedAgent{Agent: a.Wire(), Warning: wire.OrNil(s.Handoffs.Warning(ctx, a))}
+}
+
 func (s *Server) agentRoutes() {
 	answer(s, op{"GET", "/agents", anyAgent, "listAgents", "List the agents, oldest first"},
 		func(ctx context.Context, _ *none) ([]wire.Agent, error) {
@@ -37,8 +43,7 @@ func (s *Server) agentRoutes() {
 			if err != nil {
 				return wire.StartedAgent{}, err
 			}
-			_ = s.Stores.Notice(ctx, in.Body.Env, a.Dir) // The agent runs, and the next look at history tries again.
-			return wire.StartedAgent{Agent: a.Wire(), Warning: wire.OrNil(s.Handoffs.Warning(ctx, a))}, nil
+			return s.started(ctx, a, in.Body.Env), nil
 		})
 	answer(s, op{"GET", "/launchable", ownerOnly, "getLaunchable", "List the clients and folders for a new agent"},
 		func(ctx context.Context, _ *none) (wire.Launchable, error) { return s.Agents.Launchable(ctx) })

@@ -12,8 +12,10 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/conversation"
 	"belay/backend/fault"
 	"belay/backend/handoff"
+	"belay/backend/history"
 	"belay/backend/history/stores"
 	"belay/backend/mail"
 	"belay/backend/schedule"
@@ -31,6 +33,8 @@ type Server struct {
 	Mail     *mail.Service
 	Cron     *schedule.Service
 	Stores   *stores.Service
+	Reader   *conversation.Service
+	History  *history.Service
 
 	api huma.API
 	mux *http.ServeMux
@@ -54,6 +58,7 @@ func (s *Server) Handler() http.Handler {
 	s.loginRoutes()
 	s.mailRoutes()
 	s.cronRoutes()
+	s.historyRoutes()
 	s.usageRoutes()
 	s.settingRoutes()
 	s.attentionRoutes()

@@ -152,7 +152,11 @@ func parseSize(text string) (cols, rows int, err error) {
 	return cols, rows, nil
 }
 
-func (a *app) start(ctx context.Context, l launch) (err error) {
+func (a *app) start(ctx context.Context, l launch) error {
+	return a.startBy(ctx, l, func(request wire.NewAgent) (wire.StartedAgent, error) { return a.api().StartAgent(ctx, request) })
+}
+
+func (a *app) startBy(ctx context.Context, l launch, ask func(wire.NewAgent) (wire.StartedAgent, error)) (err error) {
 	if l.size != "" {
 		l.Cols, l.Rows, err = parseSize(l.size)
 	} else if cols, rows, notTerminal := term.GetSize(os.Stdout.Fd()); notTerminal == nil && !l.detach {
@@ -168,14 +172,14 @@ func (a *app) start(ctx context.Context, l launch) (err error) {
 	if err := daemon.Ensure(ctx, a.api()); err != nil {
 		return err
 	}
-	started, err := a.api().StartAgent(ctx, l.NewAgent)
+	started, err := ask(l.NewAgent)
 	if err != nil {
 		return err
 	}
 	if started.Warning != nil {
 		note("%s", *started.Warning)
 	}
-	if l.Client != "" {
+	if started.Client != nil {
 		_ = a.startTray() // A missing tray is no reason to disturb the start; `belay` by itself says what is wrong.
 	}
 	if l.detach {

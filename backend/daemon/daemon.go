@@ -24,6 +24,7 @@ import (
 	"belay/backend/event"
 	"belay/backend/files"
 	"belay/backend/handoff"
+	"belay/backend/history"
 	"belay/backend/history/stores"
 	"belay/backend/home"
 	"belay/backend/login"
@@ -104,6 +105,11 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	mailbox := mail.New(agents, spawn)
 	handoffs, cron := handoff.New(agents, mailbox), schedule.New(agents, mailbox, spawn)
 	homes := &stores.Service{DB: db, Logins: logins, Shell: agents.Shell, Files: watcher}
+	conversations := &history.Service{Stores: homes, Config: source, Attention: list, Agents: agents.Workers}
+	if err := conversations.Open(ctx); err != nil {
+		return nil, err
+	}
+	spawn(conversations.Serve)
 	if err := agents.Resume(ctx, spawn); err != nil {
 		return nil, err
 	}
@@ -114,7 +120,7 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	spawn(homes.Serve)
 	return &api.Server{
 		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Mail: mailbox, Cron: cron,
-		Stores: homes,
+		Stores: homes, History: conversations,
 	}, nil
 }
 

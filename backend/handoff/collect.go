@@ -63,11 +63,15 @@ func (s *Service) collect(ctx context.Context, a agent.Agent, place login.Place,
 // withMail gives the owner's messages as their own words, also those that went by hook, and leaves out Belay's.
 func (s *Service) withMail(ctx context.Context, a agent.Agent, prompts []string, since time.Time) ([]string, error) {
 	told, err := s.mail.ToldByHook(ctx, a, since)
-	prompts = slices.DeleteFunc(slices.Concat(prompts, told), frame.FromBelay)
+	return ownWords(slices.Concat(prompts, told)), err
+}
+
+func ownWords(prompts []string) []string {
+	prompts = slices.DeleteFunc(prompts, frame.FromBelay)
 	for i, prompt := range prompts {
 		prompts[i] = frame.OwnWords(prompt)
 	}
-	return prompts, err
+	return prompts
 }
 
 func gitState(ctx context.Context, place login.Place) (state bundle.Git) {

@@ -47,6 +47,12 @@ func connect(path, options string) *sqlx.DB {
 	return sqlx.MustOpen("sqlite", "file:"+name+"?_pragma=busy_timeout(10000)&"+options)
 }
 
+// Compact rewrites the file, so that nothing deleted lingers in it.
+func (db *DB) Compact(ctx context.Context) error {
+	_, err := db.writer.ExecContext(ctx, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
+}
+
 // Close waits for the queries in flight.
 func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }
 
