@@ -6,7 +6,7 @@ export default defineConfig({
   // Its .gitkeep is copied back into the emptied dist, where git tracks it so that Go can embed the folder.
   publicDir: "public",
   build: {
-    // One script, so that a page left open never asks a stopped or upgraded daemon for a missing part.
+    // A page left open may ask a stopped or upgraded daemon for a part, so only Markdown, which it can lack, is one.
     chunkSizeWarningLimit: 1000,
     // The daemon's content security policy refuses fonts in data: addresses.
     assetsInlineLimit: 0,

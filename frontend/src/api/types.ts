@@ -1,19 +1,27 @@
-import type { components } from "./schema";
+import type { components, paths } from "./schema";
 
 type Schemas = components["schemas"];
 
 export type Agent = Schemas["Agent"];
 export type Attention = Schemas["Attention"];
+export type Branch = Schemas["Branch"];
 export type Candidate = Schemas["Candidate"];
+export type Conversation = Schemas["Conversation"];
 export type CronRun = Schemas["CronRun"];
 export type CronTask = Schemas["CronTask"];
+export type Growth = Schemas["Growth"];
 export type Handoff = Schemas["Handoff"];
+export type HistoryClient = Schemas["HistoryClient"];
+export type HistoryFilter = NonNullable<paths["/api/v1/history"]["get"]["parameters"]["query"]>;
+export type HistoryStatus = Schemas["HistoryStatus"];
 export type Interruption = Schemas["Interruption"];
 export type Launchable = Schemas["Launchable"];
 export type LogEvent = Schemas["Event"];
 export type Login = Schemas["Login"];
 export type Message = Schemas["Message"];
 export type NewAgent = Schemas["NewAgent"];
+export type Page = Schemas["Page"];
+export type Part = Schemas["Part"];
 export type Problem = Schemas["Problem"];
 export type Reset = Schemas["Reset"];
 export type Sample = Schemas["Sample"];

@@ -1,5 +1,7 @@
 import type { ComponentType } from "react";
 import { AgentPage } from "./agent/AgentPage";
+import { ConversationPage } from "./conversations/ConversationPage";
+import { ConversationsPage } from "./conversations/ConversationsPage";
 import { CronPage } from "./cron/CronPage";
 import { Inbox } from "./inbox/Inbox";
 import { Overview } from "./overview/Overview";
@@ -16,8 +18,10 @@ type View = {
 export const views: View[] = [
   { path: "/", Page: Overview, tab: "Board" },
   { path: "/inbox", Page: Inbox, tab: "Inbox" },
+  { path: "/conversations", Page: ConversationsPage, tab: "Conversations" },
   { path: "/cron", Page: CronPage, tab: "Cron" },
   { path: "/usage", Page: UsagePage, tab: "Usage" },
   { path: "/settings", Page: SettingsPage, tab: "Settings" },
   { path: "/agents/:name", Page: AgentPage },
+  { path: "/conversations/:id", Page: ConversationPage },
 ];

@@ -1,7 +1,7 @@
 import "./agent.css";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Link, useLocation, useParams } from "wouter";
+import { Link, useLocation, useParams, useSearchParams } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
 import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
@@ -11,7 +11,9 @@ import { agentsQuery, attentionQuery } from "../../api/queries";
 import type { Agent } from "../../api/types";
 import { AttentionList } from "../../attention/AttentionList";
 import { LoginTitle } from "../../logins/LoginTitle";
+import { Reader } from "../../reader/Reader";
 import { useTitle } from "../../shell/useTitle";
+import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
 import { Conversation } from "./Conversation";
 import { Handoffs } from "./Handoffs";
@@ -41,7 +43,7 @@ function AgentView({ agent }: { agent: Agent }) {
   return (
     <div className="agent-page">
       <Heading agent={agent} />
-      <Terminal agent={agent} />
+      {agent.client ? <TerminalOrThread agent={agent} /> : <Terminal agent={agent} />}
       {/* What comes and goes is beside the terminal, never above it: a change of size makes the client redraw. */}
       <div className="agent-side">
         {launchWarning && (
@@ -57,6 +59,29 @@ function AgentView({ agent }: { agent: Agent }) {
         {agent.client && <OwnOrder agent={agent} />}
         <Timeline name={agent.name} />
       </div>
+    </div>
+  );
+}
+
+function TerminalOrThread({ agent }: { agent: Agent }) {
+  const [params, setParams] = useSearchParams();
+  const thread = params.get("view") === "thread";
+  const choice = (label: string, chosen: boolean, query: string) => (
+    <Button
+      look={chosen ? undefined : "quiet"}
+      aria-pressed={chosen}
+      onClick={() => setParams(query, { replace: true })}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <div className="agent-main">
+      <div className="actions">
+        {choice("Terminal", !thread, "")}
+        {choice("Thread", thread, "view=thread")}
+      </div>
+      {thread ? <Reader kind="thread" id={agent.name} /> : <Terminal agent={agent} />}
     </div>
   );
 }

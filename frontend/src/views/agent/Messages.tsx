@@ -1,10 +1,10 @@
 import { useState } from "react";
 import type { Agent } from "../../api/types";
+import { Composer } from "../../mail/Composer";
 import { MessageDialog } from "../../mail/MessageDialog";
 import { MessageList } from "../../mail/MessageList";
 import { useOpenMessages } from "../../mail/open";
 import { Section } from "../../ui/Section";
-import { Composer } from "./Composer";
 
 export function Messages({ agent }: { agent: Agent }) {
   const open = useOpenMessages(agent.name);

@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, type SubmitEvent, useState } from "react";
-import { answer, api } from "../../api/client";
-import { messageQuery } from "../../api/queries";
-import type { Message } from "../../api/types";
-import { Outcome } from "../../mail/Outcome";
-import { Button } from "../../ui/Button";
-import { Failure } from "../../ui/Failure";
+import { answer, api } from "../api/client";
+import { messageQuery } from "../api/queries";
+import type { Message } from "../api/types";
+import { Button } from "../ui/Button";
+import { Failure } from "../ui/Failure";
+import { Outcome } from "./Outcome";
 
 /** By agent. A draft outlives a visit to another view. */
 const drafts = new Map<string, string>();

@@ -1,0 +1,70 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useParams } from "wouter";
+import type { Conversation } from "../../api/types";
+import { Composer } from "../../mail/Composer";
+import { Reader } from "../../reader/Reader";
+import { conversationHref } from "../../reader/source";
+import { useTitle } from "../../shell/useTitle";
+import { ContinueButton, canGoOn } from "./Continue";
+import { Facts, titleOf } from "./Facts";
+import { conversationQuery, useClientTitle } from "./queries";
+
+export function ConversationPage() {
+  const { id } = useParams<{ id: string }>();
+  const { data, error } = useQuery(conversationQuery(id));
+  useTitle(data ? titleOf(data) : "Conversation");
+  if (data) return <ConversationView key={data.id} conversation={data} />;
+  if (!error) return <p className="loading">Loading…</p>;
+  return (
+    <div className="message-page">
+      <h1>This conversation cannot be opened</h1>
+      <p>{error.message}</p>
+      <Link href="/conversations">All conversations</Link>
+    </div>
+  );
+}
+
+function ConversationView({ conversation }: { conversation: Conversation }) {
+  const { id, client, readable, current, agent, parent } = conversation;
+  const clientTitle = useClientTitle(client);
+  const reply = current && agent ? <Composer name={agent} /> : <NoAgent conversation={conversation} />;
+  return (
+    <div className="conversation-page">
+      <div className="conversation-heading">
+        <div className="agent-title">
+          <Link href="/conversations">Conversations</Link>
+          <h1 className="one-line" title={titleOf(conversation)}>
+            {titleOf(conversation)}
+          </h1>
+        </div>
+        <Facts conversation={conversation}>
+          {parent && <Link href={conversationHref(parent)}>Open its parent</Link>}
+        </Facts>
+      </div>
+      {readable ? (
+        <Reader kind="conversation" id={id}>
+          {reply}
+        </Reader>
+      ) : (
+        <div className="panel unreadable">
+          <p className="empty">
+            <strong>Its messages cannot be shown</strong>
+            {clientTitle} keeps no transcript of it that Belay can read.
+          </p>
+          <div className="reader-foot">{reply}</div>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function NoAgent({ conversation }: { conversation: Conversation }) {
+  const { live, why_not } = conversation;
+  const state = live ? "It is open outside Belay." : "No agent is in this conversation.";
+  return (
+    <div className="spread no-agent">
+      <p className="muted">{canGoOn(conversation) ? `${state} Continue it to reply.` : why_not}</p>
+      <ContinueButton conversation={conversation} look="primary" />
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
+import { answer, api } from "../../api/client";
+import type { HistoryFilter } from "../../api/types";
+import { pressReleased } from "../../ui/press";
+
+// History is not on the event stream. A hidden tab does not poll.
+const polled = { refetchInterval: 5000, refetchOnWindowFocus: true, meta: { topics: ["agent", "leg"] } };
+
+export const forConversation = (id: string) => ({ params: { path: { id } } });
+
+export const conversationsQuery = (filters: HistoryFilter, limit: number) =>
+  queryOptions({
+    queryKey: ["conversations", "list", filters, limit],
+    queryFn: async ({ signal }) => {
+      const rows = await answer(api.GET("/api/v1/history", { params: { query: { ...filters, limit } }, signal }));
+      await pressReleased();
+      return rows;
+    },
+    placeholderData: keepPreviousData,
+    ...polled,
+  });
+
+export const conversationQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["conversations", "one", id],
+    queryFn: () => answer(api.GET("/api/v1/history/{id}", forConversation(id))),
+    ...polled,
+  });
+
+export const indexQuery = queryOptions({
+  queryKey: ["conversations", "index"],
+  queryFn: () => answer(api.GET("/api/v1/history/status")),
+  refetchInterval: ({ state }) => (state.data?.phase === "idle" ? polled.refetchInterval : 1000),
+});
+
+export const useClientTitle = (client: string) =>
+  useQuery({ ...indexQuery, refetchInterval: false, staleTime: Number.POSITIVE_INFINITY }).data?.clients.find(
+    ({ name }) => name === client,
+  )?.title ?? client;
