@@ -51,7 +51,7 @@ func Say(role, text string) []client.Turn {
 	if text = strings.TrimSpace(text); text == "" {
 		return nil
 	}
-	return []client.Turn{{Role: role, Text: strings.Clone(text)}}
+	return []client.Turn{{Role: strings.Clone(role), Text: strings.Clone(text)}}
 }
 
 // Prompt is Say for the person's own words. The first that are no /command can be the title.
