@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -54,13 +53,7 @@ func (s *Server) followEvents(w http.ResponseWriter, r *http.Request) error {
 		}
 		after = min(id, after)
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	send := func(format string, args ...any) error {
-		if _, err := fmt.Fprintf(w, format, args...); err != nil {
-			return err
-		}
-		return http.NewResponseController(w).Flush()
-	}
+	send := eventStream(w)
 	if send("retry: 1000\n\n") == nil {
 		// However it ends, the caller comes back with its last id.
 		_ = s.Agents.Events.Follow(r.Context(), after, func(e wire.Event) error {

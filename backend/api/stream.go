@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"net/http"
 	"reflect"
 
@@ -31,4 +32,15 @@ func (s *Server) describe(o op, status, mediaType string, message reflect.Type, 
 		Content:     map[string]*huma.MediaType{mediaType: {Schema: s.api.OpenAPI().Components.Schemas.Schema(message, true, "")}},
 	}}
 	s.api.OpenAPI().AddOperation(&operation)
+}
+
+// eventStream answers with server-sent events, each of which goes out at once.
+func eventStream(w http.ResponseWriter) (send func(format string, args ...any) error) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	return func(format string, args ...any) error {
+		if _, err := fmt.Fprintf(w, format, args...); err != nil {
+			return err
+		}
+		return http.NewResponseController(w).Flush()
+	}
 }

@@ -54,7 +54,7 @@ func (a *app) historyCommand() *cobra.Command {
 	flags.BoolVar(&query.Hidden, "subagents", false, "subagents' threads too")
 	flags.IntVar(&query.Limit, "limit", 50, "how many to list")
 	flags.BoolVar(&all, "all", false, "list every one")
-	cmd.AddCommand(a.continueCommand(), a.historyRefreshCommand(), a.historyClientsCommand(), a.forgetCommand())
+	cmd.AddCommand(a.historyShowCommand(), a.continueCommand(), a.historyRefreshCommand(), a.historyClientsCommand(), a.forgetCommand())
 	return cmd
 }
 

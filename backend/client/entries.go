@@ -35,10 +35,10 @@ type Entry struct {
 	Rewind string
 	// Continues means that its first block goes on from the last block before it.
 	Continues bool
-	// Conversation is the client's own id, in a transcript's header.
-	Conversation string
-	At           time.Time
-	Blocks       []Block
+	// Dir is the folder that a header names, where that is the one which history lists.
+	Dir    string
+	At     time.Time
+	Blocks []Block
 	// Holds are where other records start and end within this one.
 	Holds [][2]int
 }

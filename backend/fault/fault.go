@@ -15,6 +15,8 @@ const (
 	Usage    Kind = "usage"
 	NotFound Kind = "not-found"
 	Refused  Kind = "refused"
+	// Reconcile means that what the caller shows is out of date, and is to be kept until it is opened again.
+	Reconcile Kind = "reconcile"
 )
 
 type kinded struct {

@@ -86,20 +86,15 @@ func (n *narration) prompt(e *client.Entry, update gjson.Result) {
 
 // chatEntry reads the model's own history, which is all that some conversations have.
 func chatEntry(record gjson.Result) (e client.Entry) {
-	content := record.Get("content")
-	text := content.Str + joined(content.Get("#.text"))
+	text := record.Get("content").Str + joined(record.Get("content.#.text"))
+	role, said := sentToModel(record)
+	e.Say(client.Role(role), strings.TrimSpace(said))
 	switch record.Get("type").Str {
 	case "user":
-		if _, query, found := strings.Cut(text, "<user_query>"); found {
-			query, _, _ = strings.Cut(query, "</user_query>")
-			e.Say(client.RoleUser, strings.TrimSpace(query))
-		} else if record.Get("synthetic_reason").Str != "" || strings.HasPrefix(text, "<") {
+		if role == "" {
 			e.Say(client.RoleInjected, text)
-		} else {
-			e.Say(client.RoleUser, text)
 		}
 	case "assistant":
-		e.Say(client.RoleAssistant, text)
 		for _, call := range record.Get("tool_calls").Array() {
 			e.Called(call.Get("name").Str, call.Get("id").Str, call.Get("arguments").String())
 		}

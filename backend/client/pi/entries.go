@@ -15,7 +15,7 @@ func entryOf(line []byte) client.Entry {
 	record := gjson.ParseBytes(line)
 	e, kind := client.Entry{At: record.Get("timestamp").Time()}, record.Get("type").Str
 	if kind == "session" {
-		if e.Conversation = record.Get("id").Str; record.Get("parentSession").Str != "" {
+		if e.Dir = record.Get("cwd").Str; record.Get("parentSession").Str != "" {
 			e.Forked()
 		}
 		return e
