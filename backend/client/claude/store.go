@@ -82,6 +82,8 @@ func (Client) Skim(summary *client.Summary, line []byte) []client.Turn {
 		shelf.Set(&summary.Generated, shelf.Clip(record.Get("aiTitle").Str))
 	case "worktree-state":
 		shelf.Set(&summary.Repo, record.Get("worktreeSession.originalCwd").Str)
+	case "relocated": // The transcript has moved to another folder's project.
+		shelf.Set(&summary.Dir, record.Get("relocatedCwd").Str)
 	case "history-suppression":
 		summary.Hidden, summary.Memo = true, mainThread
 	}

@@ -130,10 +130,19 @@ func conform(r *rig) {
 	prompts := []string{task, "Try again", "Now add checkout"}
 	r.awaitDigest(client.Digest{Prompts: prompts})
 	first, _ := last[client.ConversationSeen](r.facts())
+	words := []string{"user: " + task, "assistant: " + quote, "user: Try again", "assistant: Through.", "user: Now add checkout"}
+	if !r.hasSaid("Through.") {
+		words = slices.Delete(words, 3, 4)
+	}
+	listed, stored := r.awaitListed(first.ID, words...)
+	if marks := r.Name() == "claude" || r.Name() == "grok"; marks != (stored.pid > 0) {
+		r.Errorf("its live marker names the process %d", stored.pid)
+	}
 	r.stop()
 
+	// What is carried is what history found, with no word from a hook.
 	r.moveToSecondLogin()
-	carried, err := r.Carry(first, r.login)
+	carried, err := r.Carry(listed, r.login)
 	r.must(err)
 	const takeover = "Belay hand-off: carry on."
 	r.mock.Set("second", modelmock.State{Text: "Carried on."})
@@ -151,4 +160,6 @@ func conform(r *rig) {
 		}
 	}
 	r.awaitDigest(client.Digest{Prompts: append(prompts, takeover)})
+	r.awaitTokens()
+	r.awaitListed(first.ID, append(words, "user: "+takeover, "assistant: Carried on.")...)
 }

@@ -314,6 +314,7 @@ func TestRealConversationGoesToAnotherLoginAndBack(t *testing.T) {
 		conversation := r.awaitReply("First reply.")
 		r.awaitInFlight(0, 0)
 		r.stop()
+		r.expectSubagent(conversation.ID, "assistant: The scan found a cart.")
 		earlier := []string{"Add checkout", "First reply."}
 		if !isClaude { // A fork's rollout holds only what is new.
 			r.mock.Set("codex", modelmock.State{Text: "Forked reply."})

@@ -54,6 +54,9 @@ func (Client) Carry(conversation client.ConversationSeen, to client.Login) (clie
 	if _, err := os.Stat(conversation.Transcript); err != nil {
 		return client.ConversationSeen{}, fmt.Errorf("find Codex's conversation: %w", err)
 	}
+	if filepath.Base(filepath.Dir(conversation.Transcript)) == "archived_sessions" {
+		return client.ConversationSeen{}, fmt.Errorf("the conversation is archived: run `codex unarchive %s` first", conversation.ID)
+	}
 	from, home := homeOf(conversation.Transcript), homeDir(to)
 	if from == "" {
 		return client.ConversationSeen{}, fmt.Errorf("%s is not among the sessions of a home of Codex", conversation.Transcript)

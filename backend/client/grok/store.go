@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,7 +42,25 @@ func (Client) List(home fs.FS) (found []client.Stored, err error) {
 			}
 		}
 	}
+	if slices.ContainsFunc(found, func(stored client.Stored) bool { return stored.Known.Hidden && stored.Known.Parent == "" }) {
+		findParents(home, found)
+	}
 	return found, err
+}
+
+// findParents reads the folder in which a conversation describes each of its subagents.
+func findParents(home fs.FS, found []client.Stored) {
+	parents := map[string]string{}
+	for _, parent := range found {
+		dir := path.Join(path.Dir(parent.Path), "subagents")
+		for _, entry := range shelf.Entries(home, dir) {
+			meta := shelf.Text(home, path.Join(dir, entry.Name(), "meta.json"))
+			parents[cmp.Or(gjson.Get(meta, "child_session_id").Str, entry.Name())] = parent.Known.ID
+		}
+	}
+	for i, stored := range found {
+		found[i].Known.Parent = cmp.Or(stored.Known.Parent, parents[stored.Known.ID])
+	}
 }
 
 func summaryOf(id, text string) client.Summary {

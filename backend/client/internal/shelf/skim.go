@@ -1,6 +1,7 @@
 package shelf
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unsafe"
@@ -14,7 +15,7 @@ const maxTitle = 1000
 
 // View parses a record in place, since one can be 100 MB. Every string that is kept of it must be cloned.
 func View(record []byte) gjson.Result {
-	if len(record) == 0 || record[0] != '{' {
+	if record = bytes.TrimSpace(record); len(record) == 0 || record[0] != '{' {
 		return gjson.Result{}
 	}
 	return gjson.Parse(unsafe.String(&record[0], len(record))) //nolint:gosec // It is only read, and only during Skim.
