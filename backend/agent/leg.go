@@ -75,8 +75,13 @@ func insertLeg(ctx context.Context, tx *store.Tx, a *Agent) {
 	tx.Exec(ctx, `INSERT INTO legs VALUES (?, ?, ?, ?, ?, ?)`, a.Name, a.Leg, a.Login, args, a.LegStart, a.Progress)
 }
 
-func (a Agent) recordConversation(ctx context.Context, tx *store.Tx) {
-	stores.RecordLeg(ctx, tx, stores.Leg{Agent: a.Name, Leg: a.Leg, Login: a.Login, Conversation: a.Progress.ConversationID, Since: store.Now()})
+// recordConversation dates a leg's first conversation from the leg's start, since word of it can come after its first reply.
+func (a Agent) recordConversation(ctx context.Context, tx *store.Tx, first bool) {
+	leg := stores.Leg{Agent: a.Name, Leg: a.Leg, Login: a.Login, Conversation: a.Progress.ConversationID, Since: store.Now()}
+	if first {
+		leg.Since = a.LegStart
+	}
+	stores.RecordLeg(ctx, tx, leg)
 }
 
 // LaunchLeg starts the leg that NextLeg recorded, unless it has been started. It is on probation until confirmed

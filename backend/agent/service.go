@@ -84,7 +84,7 @@ func (s *Service) save(ctx context.Context, tx *store.Tx, before, after Agent) {
 		journal_seq = :journal_seq, exit_code = :exit_code, outlook = :outlook WHERE name = :name`, after)
 	tx.Exec(ctx, `UPDATE legs SET progress = ? WHERE agent = ? AND number = ?`, after.Progress, after.Name, after.Leg)
 	if id := after.Progress.ConversationID; id != "" && (id != before.Progress.ConversationID || after.Leg != before.Leg) {
-		after.recordConversation(ctx, tx)
+		after.recordConversation(ctx, tx, before.Progress.ConversationID == "" || after.Leg != before.Leg)
 	}
 	if entry, changed := describeChange(before, after); changed {
 		s.Events.Append(ctx, tx, entry)

@@ -151,7 +151,7 @@ func (s *Service) insert(ctx context.Context, tx *store.Tx, a *Agent) (err error
 			'', :state_since, 1, 0, 0, :first_event, :created_at)`, a)
 	insertLeg(ctx, tx, a)
 	if a.Progress.ConversationID != "" {
-		a.recordConversation(ctx, tx)
+		a.recordConversation(ctx, tx, true)
 	}
 	return nil
 }
