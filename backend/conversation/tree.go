@@ -173,10 +173,11 @@ func (t *tree) attach(e client.Entry, n node) {
 		n.parent, n.head, n.flags = earlier, latest.head, n.flags|revision
 		t.nodes = append(t.nodes, n)
 		return
-	} else if e.ID != "" {
-		t.named[maphash.String(t.seed, e.ID)] = own
 	}
 	n.parent, n.head = t.parentOf(e, latest.head), own
+	if e.ID != "" { // Only now, or it could be its own parent.
+		t.named[maphash.String(t.seed, e.ID)] = own
+	}
 	if e.Loose && !n.is(visible) && n.parent != latest.head { // A hook that ends late does not choose the branch.
 		n.head = latest.head
 	}

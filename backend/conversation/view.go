@@ -56,11 +56,11 @@ func (s *Service) begin(ctx context.Context, subject Subject, token string, stre
 		name, v.stints, err = at.ID, []Stint{{Conversation: at.ID}}, failure
 	}
 	switch {
-	case resumed && fault.KindOf(err) == fault.NotFound || err == nil && len(v.stints) < v.Stints:
+	case resumed && fault.KindOf(err) == fault.NotFound:
 		return v, errReplaced()
 	case err != nil:
 		return v, err
-	case resumed && name != v.Subject:
+	case resumed && (name != v.Subject || len(v.stints) < v.Stints):
 		return v, errForeign()
 	case resumed && !stream:
 		v.stints = v.stints[:v.Stints]
