@@ -77,6 +77,7 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 			p.Notes = plain.Clip(secret.Scrub(plain.Clip(fact.Text, 64<<10), l.env), 16<<10)
 		}
 	case client.Replied:
+		p.RepliedAt = at
 		probed := *l.a
 		l.tx.AfterCommit(func() { l.probeSoon(probed) })
 		if p.Wall != nil && at.After(p.Wall.At) {

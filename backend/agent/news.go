@@ -63,7 +63,7 @@ func (n *news) addEntry(a *Agent, entry terminal.Entry) {
 	case entry.Kind == terminal.Hook && reports:
 		facts = n.addReceipt(entry, reporter.ReadHook(entry.Payload))
 	case entry.Kind == terminal.StatusLine && reports:
-		facts, p.HasStatusLine = reporter.ReadStatusLine(entry.Payload), true
+		facts, p.HasStatusLine, p.StatusAt = reporter.ReadStatusLine(entry.Payload), true, entry.At
 	}
 	for _, fact := range facts {
 		seen, names := fact.(client.ConversationSeen)

@@ -46,6 +46,9 @@ type Progress struct {
 	Subagents []string `json:"subagents,omitempty"`
 	// HasStatusLine means that usage is reported apart from the hooks, and so may come just after a turn.
 	HasStatusLine bool `json:"has_status_line,omitempty"`
+	// The usage of a reply is not known until the status line has reported after it.
+	RepliedAt time.Time `json:"replied_at,omitzero"`
+	StatusAt  time.Time `json:"status_at,omitzero"`
 	// Context is the percentage of the model's window that is in use, or 0 if that is not known.
 	Context float64 `json:"context,omitempty"`
 	// NotesAskedAt is when a hook asked the model for its notes, and Notes is its answer.

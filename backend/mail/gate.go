@@ -18,9 +18,11 @@ const (
 	silentKeyTime = 2 * time.Second
 	// A turn that ended with no reply may have met a wall, which the client has this long to record.
 	recordTime = 2 * time.Second
-	// A status line reports a turn's usage within readingTime, and a hand-off is decided within decisionTime.
-	readingTime  = time.Second
-	decisionTime = 15 * time.Second
+	// A status line reports a turn's usage within readingTime, or on a busy machine lateReadingTime, and a hand-off is
+	// decided within decisionTime.
+	readingTime     = time.Second
+	lateReadingTime = 8 * time.Second
+	decisionTime    = 15 * time.Second
 )
 
 // hold is why a message waits. The zero one lets it through.
@@ -70,6 +72,8 @@ func holdForHandoff(a agent.Agent, waited, pastThreshold bool, now time.Time) ho
 		return next
 	case waited && a.Progress.HasStatusLine && sinceTurn < readingTime:
 		return hold{reason: "busy", detail: "a turn is running", until: a.Progress.TurnEnd.Add(readingTime)}
+	case waited && a.Progress.HasStatusLine && a.Progress.StatusAt.Before(a.Progress.RepliedAt) && sinceTurn < lateReadingTime:
+		return hold{reason: "busy", detail: "a turn is running", until: now.Add(readingTime / 4)}
 	}
 	return hold{}
 }
