@@ -38,6 +38,7 @@ func TestASecondLoginKeepsTheWholeConversation(t *testing.T) {
 	if *r.Agent("shop").Login != "claude:work" || len(r.Mock.Requests("codex")) > 0 {
 		t.Error("it did not go to the second login")
 	}
+	expectTokensByLogin(r, "shop", map[string]string{"claude:default": "claude", "claude:work": "work"})
 }
 
 func TestLoginsKeepTheirCredentialsApart(t *testing.T) {

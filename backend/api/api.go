@@ -19,6 +19,7 @@ import (
 	"belay/backend/history/stores"
 	"belay/backend/mail"
 	"belay/backend/schedule"
+	"belay/backend/tokens"
 )
 
 // Server is the daemon's face.
@@ -33,6 +34,7 @@ type Server struct {
 	Mail     *mail.Service
 	Cron     *schedule.Service
 	Stores   *stores.Service
+	Tokens   *tokens.Service
 	Reader   *conversation.Service
 	History  *history.Service
 
@@ -60,6 +62,7 @@ func (s *Server) Handler() http.Handler {
 	s.cronRoutes()
 	s.historyRoutes()
 	s.usageRoutes()
+	s.tokenRoutes()
 	s.settingRoutes()
 	s.attentionRoutes()
 	s.readerRoutes()

@@ -88,7 +88,7 @@ func (a *app) commands() *cobra.Command {
 	group("Work with agents", a.lsCommand(), a.attachCommand(), a.screenCommand(), a.typeCommand(), a.handoffCommand(),
 		a.orderCommand(), a.endCommand(), a.restoreCommand(), a.rmCommand())
 	group("Talk to agents", a.sendCommand(), a.inboxCommand(), a.interruptCommand(), a.resetCommand(), a.cronCommand(), a.whoamiCommand())
-	group("Look back", a.historyCommand())
+	group("Look back", a.historyCommand(), a.tokensCommand())
 	group("See what is going on", a.attentionCommand(), a.usageCommand(), a.eventsCommand(), a.explainCommand(), a.openCommand())
 	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.loginCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),
 		a.demoCommand())

@@ -21,6 +21,7 @@ import (
 	"belay/backend/api"
 	"belay/backend/attention"
 	"belay/backend/config"
+	"belay/backend/conversation"
 	"belay/backend/event"
 	"belay/backend/files"
 	"belay/backend/handoff"
@@ -32,6 +33,7 @@ import (
 	"belay/backend/schedule"
 	"belay/backend/shell"
 	"belay/backend/store"
+	"belay/backend/tokens"
 	"belay/backend/usage"
 	"belay/backend/version"
 	"belay/backend/watch"
@@ -118,9 +120,12 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	spawn(handoffs.Serve)
 	spawn(cron.Serve)
 	spawn(homes.Serve)
+	counts := &tokens.Service{Home: source.Home, Stores: homes}
+	spawn(counts.Serve)
 	return &api.Server{
 		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Mail: mailbox, Cron: cron,
-		Stores: homes, History: conversations,
+		Stores: homes, Tokens: counts, History: conversations,
+		Reader: &conversation.Service{Locate: conversations.Locate, Legs: homes.Legs, Files: watcher, Events: events},
 	}, nil
 }
 
