@@ -31,23 +31,30 @@ type trial func() (time.Duration, error)
 
 func main() {
 	belay := flag.String("belay", "build/bin/belay", "the program to measure")
+	conversations := flag.Int("conversations", 2000, "the size of the history bench's store")
 	flag.Parse()
-	if err := run(*belay, flag.Args()); err != nil {
+	if err := run(*belay, *conversations, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(belay string, names []string) error {
-	if len(names) == 0 || slices.Contains(names, "week") {
-		fmt.Printf("A simulated week: %s\n\n", week.Report())
-		if slices.Equal(names, []string{"week"}) {
-			return nil
-		}
-	}
-	chosen, err := choose(slices.DeleteFunc(names, func(name string) bool { return name == "week" }))
+func run(belay string, conversations int, names []string) error {
+	paired := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "week" || name == "history" })
+	chosen, err := choose(paired)
 	if err != nil {
 		return err
+	}
+	if len(names) == 0 || slices.Contains(names, "week") {
+		fmt.Printf("A simulated week: %s\n\n", week.Report())
+	}
+	if len(names) == 0 || slices.Contains(names, "history") {
+		if err := benchHistory(belay, conversations); err != nil {
+			return fmt.Errorf("history: %w", err)
+		}
+	}
+	if len(names) > 0 && len(paired) == 0 {
+		return nil
 	}
 	fmt.Printf("%s/%s, %d cores; median (95th percentile)\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)

@@ -3,13 +3,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, windowTags } from "./build.js";
 import { installGolangci, installPackages, installSystem, needs } from "./install.js";
-import { Failure, npm, output, root, run, runAll } from "./run.js";
+import { Failure, inBackground, npm, output, root, run, runAll } from "./run.js";
 
 const npmProjects = [".", "frontend", "build/clients"];
 
 /** A download address in a lock file would tie every other machine to this one's registry. */
 function checkLockFiles() {
-  for (const folder of npmProjects) {
+  for (const folder of [...npmProjects, "build/bench/peers"]) {
     const path = join(folder, "package-lock.json");
     if (readFileSync(join(root, path), "utf8").includes('"resolved": "http')) {
       throw new Failure(
@@ -19,43 +19,38 @@ function checkLockFiles() {
   }
 }
 
-/** @returns {Record<string, () => void>} */
-function linters() {
-  installPackages(".", "frontend");
-  const golangci = installGolangci();
-  return {
-    "lock files": checkLockFiles,
-    Biome: () => npm(".", "exec", "--", "biome", "ci", "--error-on-warnings", "--colors=off"),
-    "types of the scripts": () => npm(".", "exec", "--", "tsc"),
-    "types of the board": () => npm("frontend", "run", "--silent", "typecheck"),
-    "golangci-lint": () => run(golangci, ["run"]),
-  };
-}
+/** @type {Record<string, () => void>} */
+const linters = {
+  "lock files": checkLockFiles,
+  Biome: () => npm(".", "exec", "--", "biome", "ci", "--error-on-warnings", "--colors=off"),
+  "types of the scripts": () => npm(".", "exec", "--", "tsc"),
+  "types of the board": () => npm("frontend", "run", "--silent", "typecheck"),
+  "golangci-lint": () => run(installGolangci(), ["run"]),
+  "types for Windows and macOS": checkOtherSystems,
+};
 
-/**
- * Code for another system is never run, so it is compiled the quickest way.
- * @param {string} GOOS
- * @param {string} GOARCH
- */
-function crossEnv(GOOS, GOARCH) {
-  const GOFLAGS = `${output("go", ["env", "GOFLAGS"]) ?? ""} "-gcflags=all=-N -l -dwarf=false"`;
-  return { GOOS, GOARCH, GOFLAGS, GOGC: "400" };
-}
-
-/** Linting for Windows compiles for it, and reaches the files that only it builds. */
-function checkWindows() {
-  run(installGolangci(), ["run", "--build-tags", windowTags], { env: crossEnv("windows", "amd64") });
-}
-
-function checkMac() {
-  const env = crossEnv("darwin", "arm64");
+/** Code for other systems is never run here, so its types are all that can be checked. */
+function checkOtherSystems() {
+  /** @type {(system: string, tags: string, packages: string[]) => void} */
+  const check = (system, tags, packages) => run("go", ["run", "./build/crosscheck", system, tags, ...packages]);
+  check("windows/amd64", windowTags, ["./..."]);
   // The tray needs cgo and Apple's SDK there.
-  const packages = (output("go", ["list", "-e", "./..."], { env }) ?? "./...").split("\n");
-  run("go", ["vet", ...packages.filter((name) => name !== "belay/app/tray")], { env });
+  const packages = (output("go", ["list", "-e", "./..."], { env: { GOOS: "darwin" } }) ?? "./...").split("\n");
+  check(
+    "darwin/arm64",
+    "",
+    packages.filter((name) => name !== "belay/app/tray"),
+  );
+}
+
+/** It compiles everything once more, so `npm test` leaves it out. */
+function lintForWindows() {
+  run(installGolangci(), ["run", "--build-tags", windowTags], { env: { GOOS: "windows", GOARCH: "amd64" } });
 }
 
 export function lint() {
-  runAll(linters());
+  installPackages(".", "frontend");
+  runAll({ ...linters, "golangci-lint for Windows": lintForWindows });
 }
 
 export function format() {
@@ -64,17 +59,17 @@ export function format() {
   npm(".", "exec", "--", "biome", "check", "--write");
 }
 
-export function test() {
+export async function test() {
+  const tools = inBackground("tools");
   const system = [...needs.belay, ...(process.platform === "linux" ? [...needs.window, ...needs.test] : [])];
   if (!installSystem(system)) throw new Failure("the tests need those packages");
   installPackages(...npmProjects);
   build();
+  await tools;
   runAll({
-    ...linters(),
-    "golangci-lint for Windows": checkWindows,
-    "macOS compiles": checkMac,
-    // Go's test cache cannot see the programs that tests build and run.
-    "Go tests": () => run("go", ["test", "-count=1", "./..."]),
+    ...linters,
+    // Go's test cache cannot see the programs that tests build and run, and golangci-lint has done the vetting.
+    "Go tests": () => run("go", ["test", "-count=1", "-vet=off", "./..."]),
     "board tests": () => npm("frontend", "test"),
   });
 }

@@ -1,26 +1,27 @@
 // The entry of every script in package.json.
 import { build, buildBelay } from "./build.js";
 import { format, lint, test } from "./check.js";
-import { installSystem, needs } from "./install.js";
+import { installGolangci, installPackages, installSystem, needs } from "./install.js";
 import { executable, Failure, onPath, run } from "./run.js";
 import { start } from "./start.js";
 
 /** @param {string[]} names of the benches to run; all when empty */
 function bench(names) {
   if (!installSystem(needs.bench)) throw new Failure("the benches need those packages");
+  installPackages("build/bench/peers");
   buildBelay();
   run("go", ["run", "./build/bench", "-belay", executable("build", "bin", "belay"), ...names]);
 }
 
-/** @type {Record<string, (args: string[]) => void>} */
-const tasks = { start, test, lint, format, build, bench };
+/** @type {Record<string, (args: string[]) => unknown>} */
+const tasks = { start, test, lint, format, build, bench, tools: installGolangci };
 
 try {
   const [name = "", ...args] = process.argv.slice(2);
   const task = tasks[name];
   if (!task) throw new Failure(`the tasks are ${Object.keys(tasks).join(", ")}`);
   if (!onPath("go")) throw new Failure("Go is not on PATH; install it from https://go.dev/dl");
-  task(args);
+  await task(args);
 } catch (error) {
   if (!(error instanceof Failure)) throw error;
   console.error(`\n${error.message}`);

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"belay/backend/api/wire"
+)
+
+const (
+	ccusage   = "build/bench/peers/node_modules/ccusage/src/cli.js"
+	coldRuns  = 3
+	warmRuns  = 21
+	mostMiB   = 150
+	mostTimes = 1.5 // of the memory, for ten times the conversations
+)
+
+// historyRun is what was measured on one store.
+type historyRun struct {
+	*world
+	store                             *claudeStore
+	cold, warm, ccusage, search, grep samples
+	indexing                          time.Duration
+	peakMiB                           float64
+}
+
+// benchHistory has several figures for one costly store, so it is no bench value.
+func benchHistory(belay string, conversations int) error {
+	small, err := measureHistory(belay, max(conversations/10, 1))
+	if err != nil {
+		return err
+	}
+	full, err := measureHistory(belay, conversations)
+	if err != nil {
+		return err
+	}
+	s := full.store
+	fmt.Printf("%d conversations, %d MB, %d%% prose, %d calls; the totals of Belay and ccusage are those that were written\n\n",
+		s.conversations, s.size/1e6, 100*s.prose/s.size, s.calls)
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "HISTORY\tBELAY\tBASELINE\t\tRATIO\tTARGET")
+	row := func(name, unit string, ours, theirs float64, baseline string, target float64) {
+		verdict := map[bool]string{true: "met", false: "missed"}[ours/theirs <= target]
+		fmt.Fprintf(table, "%s\t%.0f %s\t%.0f %[3]s\t%[5]s\t%.3f\t%.2f, %s\n", name, ours, unit, theirs, baseline, ours/theirs, target, verdict)
+	}
+	ms := func(s samples) float64 { return s.percentile(50).Seconds() * 1000 }
+	const tenth = "a tenth of the store"
+	row("cold tokens", "ms", ms(full.cold), ms(full.ccusage), "ccusage", 1.5)
+	row("warm tokens", "ms", ms(full.warm), ms(full.ccusage), "ccusage", 0.05)
+	row("search", "ms", ms(full.search), ms(full.grep), "grep -rl", 0.1)
+	row("peak memory", "MiB", full.peakMiB, mostMiB, "the limit", 1)
+	// The small store's conversations are not exactly a tenth of the bytes.
+	growth := float64(s.size) / float64(small.store.size)
+	row("growth of cold tokens", "ms", ms(full.cold), ms(small.cold), tenth, growth)
+	row("growth of indexing", "ms", ms(samples{full.indexing}), ms(samples{small.indexing}), tenth, growth)
+	row("growth of memory", "MiB", full.peakMiB, small.peakMiB, tenth, mostTimes)
+	fmt.Fprintln(table)
+	return table.Flush()
+}
+
+func measureHistory(belay string, conversations int) (h *historyRun, err error) {
+	h = &historyRun{}
+	if h.world, err = newWorld(belay); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, h.close()) }()
+	if h.store, err = generateStore(filepath.Join(h.dir, "store"), conversations); err != nil {
+		return nil, err
+	}
+	h.env = h.env.With("CLAUDE_CONFIG_DIR=" + h.store.dir)
+	if err := h.run("sync"); err != nil { // Otherwise the first database's commits wait for the whole store.
+		return nil, err
+	}
+	for range coldRuns {
+		// The daemon goes on to index, so it is stopped before ccusage has its turn.
+		if err := errors.Join(h.tokens(&h.cold), h.run(h.belay, "down"), os.RemoveAll(string(h.home)), h.peer()); err != nil {
+			return nil, err
+		}
+	}
+	if err := h.index(); err != nil {
+		return nil, err
+	}
+	for range warmRuns {
+		if err := errors.Join(h.tokens(&h.warm), h.searches()); err != nil {
+			return nil, err
+		}
+	}
+	return h, nil
+}
+
+// timed runs a program, and adds its time to the samples.
+func (h *historyRun) timed(into *samples, program string, args ...string) ([]byte, error) {
+	cmd, start := h.command(program, args...), time.Now()
+	cmd.Stderr = os.Stderr
+	output, err := cmd.Output()
+	if *into = append(*into, time.Since(start)); err != nil {
+		err = fmt.Errorf("%s: %w", cmd, err)
+	}
+	return output, err
+}
+
+func (h *historyRun) timedJSON(into *samples, answer any, program string, args ...string) error {
+	output, err := h.timed(into, program, args...)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(output, answer)
+}
+
+func (h *historyRun) agrees(who string, totals wire.TokenCounts) error {
+	if totals != h.store.totals {
+		return fmt.Errorf("%s counted %+v of %+v", who, totals, h.store.totals)
+	}
+	return nil
+}
+
+func (h *historyRun) tokens(into *samples) error {
+	var report wire.TokenReport
+	if err := h.timedJSON(into, &report, h.belay, "tokens", "--json"); err != nil {
+		return err
+	}
+	return h.agrees("Belay", report.Totals)
+}
+
+func (h *historyRun) peer() error {
+	var report struct {
+		Totals struct{ InputTokens, OutputTokens, CacheReadTokens, CacheCreationTokens int64 }
+	}
+	script, err := filepath.Abs(ccusage)
+	if err = errors.Join(err, h.timedJSON(&h.ccusage, &report, "node", script, "claude", "daily", "--json", "--offline")); err != nil {
+		return err
+	}
+	t := report.Totals
+	return h.agrees("ccusage", wire.TokenCounts{Input: t.InputTokens, Output: t.OutputTokens, CacheRead: t.CacheReadTokens, CacheWrite: t.CacheCreationTokens})
+}
+
+// index has a new daemon count and index everything, and reads the most memory that it has had.
+func (h *historyRun) index() error {
+	var status struct{ PID int }
+	start := time.Now()
+	if err := errors.Join(h.tokens(&samples{}), h.run(h.belay, "history", "refresh")); err != nil {
+		return err
+	}
+	h.indexing = time.Since(start)
+	if err := h.timedJSON(&samples{}, &status, h.belay, "status", "--json"); err != nil {
+		return err
+	}
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", status.PID))
+	_, peak, _ := strings.Cut(string(text), "VmHWM:")
+	_, unread := fmt.Sscan(peak, &h.peakMiB)
+	h.peakMiB /= 1024
+	return errors.Join(err, unread)
+}
+
+func (h *historyRun) searches() error {
+	var found []wire.Conversation
+	ours := h.timedJSON(&h.search, &found, h.belay, "history", "--search", rareWord, "--json")
+	files, theirs := h.timed(&h.grep, "grep", "-rl", rareWord, h.store.dir)
+	if want, matched := (h.store.conversations+rareEvery-1)/rareEvery, strings.Count(string(files), "\n"); len(found) != want || matched != want {
+		return errors.Join(ours, theirs, fmt.Errorf("of %d conversations, Belay found %d and grep %d", want, len(found), matched))
+	}
+	return errors.Join(ours, theirs)
+}
