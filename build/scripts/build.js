@@ -25,7 +25,7 @@ function compile(name, source, { gui = false, tags = "", env = {} } = {}) {
   console.log(`Building ${name}`);
   const link = ["-s", `-X belay/backend/version.Version=${version()}`, ...(gui && windows ? ["-H windowsgui"] : [])];
   run("go", ["build", "-tags", tags, "-ldflags", link.join(" "), "-o", executable("build", "bin", name), source], {
-    env,
+    env: { GOGC: "400", ...env }, // The compiler spends less time collecting garbage.
   });
 }
 

@@ -1,5 +1,5 @@
 // Running other programs, from the root of the checkout.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -58,6 +58,15 @@ export function npm(folder, ...args) {
   const script = process.env.npm_execpath;
   if (!script) throw new Failure("run this through npm, as in `npm test`");
   run(process.execPath, [script, ...args], { cwd: join(root, folder) });
+}
+
+/**
+ * Starts another task of these scripts. If it fails, whoever needs its result tries again and says why.
+ * @param {string} task
+ */
+export function inBackground(task) {
+  const child = spawn(process.execPath, [join(root, "build", "scripts", "main.js"), task], { stdio: "ignore" });
+  return new Promise((done) => child.on("close", done));
 }
 
 /** @param {string} program */
