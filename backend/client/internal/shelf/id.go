@@ -12,7 +12,7 @@ const UUIDLength = 36
 // IsUUID reports whether text has the shape of the ids that the clients give their conversations.
 func IsUUID(text string) bool {
 	for i := range len(text) {
-		if dash := i == 8 || i == 13 || i == 18 || i == 23; dash != (text[i] == '-') || !strings.Contains("-0123456789abcdefABCDEF", text[i:i+1]) {
+		if dash := i == 8 || i == 13 || i == 18 || i == 23; dash != (text[i] == '-') || !strings.ContainsRune("-0123456789abcdefABCDEF", rune(text[i])) {
 			return false
 		}
 	}
