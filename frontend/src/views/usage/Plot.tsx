@@ -1,82 +1,52 @@
-import "./language";
-import "uplot/dist/uPlot.min.css";
-import { useEffect, useRef } from "react";
-import uPlot from "uplot";
+import { useEffect } from "react";
+import type uPlot from "uplot";
 import type { Line } from "./line";
+import { type Look, type OnPoint, usePlot } from "./usePlot";
 
-const height = 150;
 /** With more readings than this, their dots would hide the line. */
 const mostDots = 60;
 
-type Props = { line: Line; from: number; to: number; label: string; onPoint: (index: number | null) => void };
+type Props = { line: Line; from: number; to: number; label: string; onPoint: OnPoint };
 
 /** A window's percentage between two instants, given in milliseconds. */
 export function Plot({ line, from, to, label, onPoint }: Props) {
-  const host = useRef<HTMLDivElement>(null);
-  const plot = useRef<uPlot>(null);
-
-  useEffect(() => {
-    const element = host.current as HTMLDivElement;
-    const drawn = new uPlot(options(element, onPoint), [[], []], element);
-    plot.current = drawn;
-    const sizes = new ResizeObserver(() => drawn.setSize({ width: element.clientWidth, height }));
-    sizes.observe(element);
-    const theme = matchMedia("(prefers-color-scheme: dark)");
-    const redraw = () => drawn.redraw(false);
-    theme.addEventListener("change", redraw);
-    return () => {
-      theme.removeEventListener("change", redraw);
-      sizes.disconnect();
-      drawn.destroy();
-    };
-  }, [onPoint]);
-
+  const { host, plot } = usePlot(look, onPoint);
   useEffect(() => {
     plot.current?.setData(line, false);
     plot.current?.setScale("x", { min: from / 1000, max: to / 1000 });
-  }, [line, from, to]);
+  }, [plot, line, from, to]);
 
   return <div ref={host} className="plot" role="img" aria-label={label} />;
 }
 
-function options(element: HTMLElement, onPoint: Props["onPoint"]): uPlot.Options {
-  const token = (name: string) => () => getComputedStyle(element).getPropertyValue(name);
-  const axis = { stroke: token("--muted"), font: `11px ${token("--sans")()}`, ticks: { show: false } };
-  return {
-    width: element.clientWidth,
-    height,
-    padding: [8, 14, 0, 0],
-    legend: { show: false },
-    cursor: { y: false, drag: { x: false, y: false } },
-    hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? null)] },
-    scales: { y: { auto: false, range: [0, 100] } },
-    axes: [
-      {
-        ...axis,
-        size: 24,
-        space: 80,
-        grid: { show: false },
-        values: (_, ticks, _axis, _space, step) => ticks.map((at) => tick(at, step)),
-      },
-      {
-        ...axis,
-        size: 40,
-        splits: [0, 50, 100],
-        grid: { stroke: token("--line"), width: 1 },
-        values: (_, ticks) => ticks.map((each) => `${each}%`),
-      },
-    ],
-    series: [
-      {},
-      {
-        stroke: token("--ink"),
-        width: 1.5,
-        paths: brokenPath,
-        points: { show: true, size: 4, fill: token("--ink"), filter: ({ data }) => dots(data[1] as Line[1]) },
-      },
-    ],
-  };
-}
+const look: Look = (token, axis) => ({
+  scales: { y: { auto: false, range: [0, 100] } },
+  axes: [
+    {
+      ...axis,
+      size: 24,
+      space: 80,
+      grid: { show: false },
+      values: (_, ticks, _axis, _space, step) => ticks.map((at) => tick(at, step)),
+    },
+    {
+      ...axis,
+      size: 40,
+      splits: [0, 50, 100],
+      grid: { stroke: token("--line"), width: 1 },
+      values: (_, ticks) => ticks.map((each) => `${each}%`),
+    },
+  ],
+  series: [
+    {},
+    {
+      stroke: token("--ink"),
+      width: 1.5,
+      paths: brokenPath,
+      points: { show: true, size: 4, fill: token("--ink"), filter: ({ data }) => dots(data[1] as Line[1]) },
+    },
+  ],
+});
 
 /** uPlot makes a gap by clipping, which leaves the fall at a reset on show when the gap is under a pixel wide. */
 function brokenPath(plot: uPlot): uPlot.Series.Paths {

@@ -12,6 +12,7 @@ import { Action } from "../../ui/Action";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
 import { Logins } from "./Logins";
+import { Tokens } from "./Tokens";
 import { WindowHistory } from "./WindowHistory";
 
 const periods = { 24: "Last 24 hours", 168: "Last 7 days", 840: "Last 5 weeks" };
@@ -43,6 +44,7 @@ export function UsagePage() {
       <Section title="Over time">
         <Loaded query={history}>{(all) => <Plots all={all} />}</Loaded>
       </Section>
+      <Tokens />
       <Logins />
     </Page>
   );
