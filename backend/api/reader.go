@@ -100,7 +100,7 @@ func (s *Server) stints(ctx context.Context, a agent.Agent) (stints []conversati
 			stint.Since = legs[k].Started.Time
 		}
 		if i > 0 && stint.Marker == "" {
-			stint.Marker, stint.Note = "hand-off", legNote(handoffs, stints[i-1], stint, string(taken[i-1].Login), string(each.Login))
+			stint.Marker, stint.Note = "hand-off", legNote(handoffs, stints[i-1], stint, taken[i-1].Login.Title(), each.Login.Title())
 		}
 		stints = append(stints, stint)
 	}
