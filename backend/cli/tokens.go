@@ -40,8 +40,8 @@ func (a *app) printTokens(report wire.TokenReport) {
 		say("No model calls were found. They are counted from the clients' transcripts; `belay history clients` shows where Belay looks.")
 		return
 	}
-	rows := append(report.Rows, wire.TokenRow{Key: new("total"), TokenCounts: report.Totals, TokenCost: report.TokenCost})
-	_ = list(a, rows, "", strings.ToUpper(report.By)+" INPUT OUTPUT CACHE-READ CACHE-WRITE COST", func(row wire.TokenRow) []string {
+	report.Rows = append(report.Rows, wire.TokenRow{Key: new("total"), TokenCounts: report.Totals, TokenCost: report.TokenCost})
+	_ = list(a, report.Rows, "", strings.ToUpper(report.By)+" INPUT OUTPUT CACHE-READ CACHE-WRITE COST", func(row wire.TokenRow) []string {
 		return []string{
 			shortPath(wire.Or(row.Key, "(none)")), thousands(row.Input), thousands(row.Output), thousands(row.CacheRead), thousands(row.CacheWrite),
 			costText(row.TokenCost),

@@ -82,7 +82,7 @@ func (t *Tx) run(ctx context.Context, query string, args []any, read func(sql.Re
 func (t *Tx) Prepare(ctx context.Context, query string) (exec func(args ...any) (changed bool)) {
 	var statement *sql.Stmt
 	if t.err == nil {
-		statement, t.err = t.tx.PrepareContext(ctx, query) //nolint:sqlclosecheck // The transaction closes it.
+		statement, t.err = t.tx.PrepareContext(ctx, query)
 	}
 	ctx = context.WithoutCancel(ctx) // The driver would start a goroutine for each run. The transaction still ends with ctx.
 	return func(args ...any) bool {

@@ -1,6 +1,7 @@
 package tokens_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -9,9 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/store"
 )
 
 func TestCases(t *testing.T) {
@@ -111,6 +115,7 @@ func TestCodexTotals(t *testing.T) {
 		"a full context is no call":                       {[]string{parent + counted(0, 0) + counted(5, 5)}, 35},
 		"strangers may have the same figures":             {[]string{parent, header(2, 0) + replay}, 60},
 		"an inherited total is not spent again":           {[]string{parent, header(2, 1) + counted(37, 7)}, 37},
+		"nor is one that a compaction repeats":            {[]string{parent + counted(30, 0), header(2, 1) + counted(30, 0) + counted(37, 7)}, 37},
 		"only the end is replayed":                        {[]string{parent, header(2, 1) + counted(30, 20) + counted(37, 7)}, 37},
 		"only leading counts are replays":                 {[]string{parent, header(2, 1) + counted(3, 3) + counted(30, 20)}, 53},
 		"siblings may spend alike":                        {[]string{parent, header(2, 1) + replay + counted(37, 7), header(3, 1) + replay + counted(37, 7)}, 44},
@@ -209,4 +214,27 @@ func TestOtherClients(t *testing.T) {
 			t.Errorf("%s has %+v, and not %+v", name, got, want)
 		}
 	}
+}
+
+func TestCountingGoesOnWithNobodyAsking(t *testing.T) {
+	w := newWorld(t)
+	w.write(claudeFile(1), reply("a", morning, 1))
+	w.must(w.Stores.Notice(t.Context(), w.env, w.dir))
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	var serving sync.WaitGroup
+	serving.Go(func() { w.Serve(ctx) })
+	db := store.OpenReadOnly(w.Home.File("tokens.db"))
+	defer db.Close()
+	await := func(want int) {
+		for got := 0; got != want && ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+			got, _, _ = store.One[int](ctx, db, `SELECT sum(output) FROM slots`) // At first there is no table.
+		}
+	}
+	await(1)
+	w.write(claudeFile(1), reply("a", morning, 1), reply("b", morning, 2))
+	await(3)
+	stop()
+	serving.Wait()
+	w.must(os.Remove(filepath.Join(w.dir, claudeFile(1))))
+	w.expect("deleted before anyone asked", output(3))
 }

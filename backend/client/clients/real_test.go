@@ -372,6 +372,7 @@ func TestRealConversationGoesToAnotherLoginAndBack(t *testing.T) {
 		r.must(os.Mkdir(first.Dir, 0o700))
 		r.mock.Set(r.Name(), modelmock.State{Text: "Third reply."})
 		resume(first, r.Name(), client.LaunchRequest{}, "Third reply.")
+		r.awaitTokens(second)
 
 		r.must(os.Remove(conversation.Transcript))
 		if _, err := r.Carry(conversation, second); !errors.Is(err, fs.ErrNotExist) {
@@ -402,6 +403,7 @@ func TestRealCodexComesBackAfterARewind(t *testing.T) {
 	r.press("\r")
 	moveTo(first, r.awaitReply("Reply three."), "Say four")
 	r.awaitReply("Reply four.")
+	r.awaitTokens(second)
 	body := r.mainRequests("codex")[1].Body
 	if got := regexp.MustCompile(`Reply \w+\.`).FindAllString(body, -1); fmt.Sprint(got) != "[Reply one. Reply three.]" {
 		t.Errorf("the conversation came back with %q", got)

@@ -5,18 +5,21 @@ package clients_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"belay/backend/api/wire"
+	"belay/backend/client"
 	"belay/backend/history/stores"
 	"belay/backend/home"
 	"belay/backend/login"
 	"belay/backend/store"
 	"belay/backend/tokens"
 	"belay/backend/watch"
+	"belay/fixtures/modelmock"
 )
 
-// awaitTokens compares the count of both homes, which share the start of a conversation, with what the mock served.
-func (r *rig) awaitTokens() {
+// awaitTokens compares the count of the default home, the present one and any others with what the mock served.
+func (r *rig) awaitTokens(others ...client.Login) {
 	r.Helper()
 	db, err := store.Open(r.Context(), filepath.Join(r.TempDir(), "db"))
 	r.must(err)
@@ -27,7 +30,9 @@ func (r *rig) awaitTokens() {
 	defer counts.Close()
 	first, err := r.world.Login(r.Name())
 	r.must(err)
-	r.must(counts.Stores.Notice(r.Context(), first.Env, first.Dir))
+	for _, each := range append(others, first) {
+		r.must(counts.Stores.Notice(r.Context(), each.Env, each.Dir))
+	}
 
 	each := wire.TokenCounts{Output: 20}
 	if r.Name() == "claude" {
@@ -35,13 +40,13 @@ func (r *rig) awaitTokens() {
 	}
 	r.until("the tokens that the mock served", func() (bool, any) {
 		var want wire.TokenCounts
-		for _, input := range append(r.mock.Served(r.Name()), r.mock.Served("second")...) {
+		for _, input := range slices.Concat(r.mock.Served(r.Name()), r.mock.Served(modelmock.Subagents(r.Name())), r.mock.Served("second"), r.mock.Served("work")) {
 			want.Input, want.Output = want.Input+int64(input), want.Output+each.Output
 			want.CacheRead, want.CacheWrite = want.CacheRead+each.CacheRead, want.CacheWrite+each.CacheWrite
 		}
 		got, err := counts.Report(r.Context(), wire.TokenQuery{Caller: wire.Caller{Env: r.login.Env, Dir: r.login.Dir}, By: "repo"})
 		r.must(err)
-		inRepo := len(got.Rows) == 1 && wire.Or(got.Rows[0].Key, "") == r.login.Dir
-		return want.Input > 0 && got.Totals == want && inRepo, fmt.Sprintf("%+v, and not %+v in %s", got, want, r.login.Dir)
+		inRepo := len(got.Rows) == 1 && wire.Or(got.Rows[0].Key, "") == r.world.Repo
+		return want.Input > 0 && got.Totals == want && inRepo, fmt.Sprintf("%+v, and not %+v in %s", got, want, r.world.Repo)
 	})
 }

@@ -31,6 +31,8 @@ type tally struct {
 	Runs, Steps int
 	// Headed is set after the first header, and Own once a call is known to be this thread's, which ends any replay.
 	Headed, Own bool
+	// Rewound is when this rollout began, if it goes on from the middle of another, whose totals it may reach again.
+	Rewound string
 }
 
 // Tally implements client.Counter.
@@ -60,6 +62,9 @@ func (t *tally) readHeader(meta gjson.Result) {
 	if !t.Headed && meta.Exists() {
 		t.Headed = true
 		shelf.Set(&t.Thread, meta.Get("id").Str)
+		if meta.Get("history_base").IsObject() {
+			t.Rewound = meta.Get("timestamp").Str
+		}
 	}
 	for _, path := range []string{"id", "forked_from_id", "parent_thread_id", "source.subagent.thread_spawn.parent_thread_id", "history_base.thread_id"} {
 		if id := meta.Get(path).Str; id != "" && id != t.Thread && !slices.Contains(t.Ancestors, id) {
@@ -69,8 +74,8 @@ func (t *tally) readHeader(meta gjson.Result) {
 }
 
 func (t *tally) readCount(r record) []client.Call {
-	running, last := r.payload.Get("info.total_token_usage"), figuresOf(r.payload.Get("info.last_token_usage"))
-	before, total := t.Total, figuresOf(running)
+	running, latest := r.payload.Get("info.total_token_usage"), r.payload.Get("info.last_token_usage")
+	before, total, last := t.Total, figuresOf(running), figuresOf(latest)
 	if !running.IsObject() {
 		total = figures{before.Input + last.Input, before.Output + last.Output, before.Cached + last.Cached, before.Written + last.Written}
 	}
@@ -84,16 +89,19 @@ func (t *tally) readCount(r record) []client.Call {
 	}
 	// A rise in the total also covers a count that was lost. It cannot be trusted where the total may have been
 	// inherited, or where two processes take turns to write theirs.
-	if last != (figures{}) && (t.Steps == 0 || t.Runs > 0 || t.Ancestors != nil) {
+	if latest.IsObject() && (t.Steps == 0 || t.Runs > 0 || t.Ancestors != nil) {
 		spent = last
 	}
 	t.Steps++
 	step := &client.Step{Thread: t.Thread, Ancestors: t.Ancestors, Figures: fmt.Sprint(total, last)}
-	if t.Ancestors != nil && !t.Own {
+	key := fmt.Sprint(cmp.Or(t.Thread, r.at.String()), " ", t.Runs, total)
+	if t.Own {
+		key += t.Rewound
+	} else if t.Ancestors != nil {
 		step.Place = t.Steps
 	}
 	return []client.Call{{
-		Key: fmt.Sprint(cmp.Or(t.Thread, r.at.String()), " ", t.Runs, total), At: r.at, Model: cmp.Or(t.Model, r.payload.Get("info.model").String()),
+		Key: key, At: r.at, Model: cmp.Or(t.Model, r.payload.Get("info.model").String()),
 		Tokens: client.SplitInput(spent.Input, spent.Output, spent.Cached, spent.Written), Step: step,
 	}}
 }
