@@ -84,7 +84,7 @@ func (s *Service) begin(ctx context.Context, subject Subject, token string, stre
 func (v *view) close() {
 	for _, each := range v.opened {
 		if each.file != nil {
-			each.file.close()
+			each.close()
 		}
 	}
 }
