@@ -54,14 +54,14 @@ func TestF4ARewriteInPlaceRefusesOldCursors(t *testing.T) {
 	w := newWorld(t)
 	filler := `{"type":"custom","data":"` + strings.Repeat("x", 20_000) + `"}` + "\n"
 	text := func(middle string) string {
-		return filler + piChat("a", "b") + pi("c", "b", "user", middle) + filler + pi("d", "c", "assistant", "d")
+		return filler + piChat("a", "b", "e", "f") + pi("c", "f", "user", middle) + filler + pi("d", "c", "assistant", "d")
 	}
 	for name, rewritten := range map[string]string{"same size": text("C"), "longer": text("C") + filler, "shorter": piChat("a", "b")} {
 		id := "pi:" + name
 		w.put(id, text("c"))
 		page := w.page(id, wire.PageQuery{From: "start", Limit: 1})
 		w.put(id, rewritten)
-		_, err := w.try(id, wire.PageQuery{Cursor: *page.After, Limit: 1})
+		_, err := w.try(id, wire.PageQuery{Cursor: *page.After, Limit: 1}) // It does not reach the record that changed.
 		if fault.KindOf(err) != fault.Reconcile {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -72,7 +72,7 @@ func TestF4ARewriteInPlaceRefusesOldCursors(t *testing.T) {
 	page := w.page("pi:a", wire.PageQuery{From: "start", Limit: 1})
 	w.must(os.Chtimes(w.put("pi:a", text("C")), instant(0), instant(0)))
 	w.refuses(fault.Reconcile, "replaced", "pi:a", page.After)
-	w.shows("pi:a", "> a|b|> C|d")
+	w.shows("pi:a", "> a|b|> e|f|> C|d")
 }
 
 func TestF5GrowthIsCutAtThePinnedLength(t *testing.T) {
