@@ -114,13 +114,14 @@ func shortIDs(rows []wire.Conversation) map[string]string {
 }
 
 func whoIsIn(c wire.Conversation) string {
-	who := wire.Or(c.Agent, "")
-	for mark, holds := range map[string]bool{" (live)": c.Live, " (archived)": c.Archived && !c.Live} {
-		if holds {
-			who += mark
-		}
+	switch who := wire.Or(c.Agent, ""); {
+	case c.Live:
+		return who + " (live)"
+	case c.Archived:
+		return who + " (archived)"
+	default:
+		return who
 	}
-	return who
 }
 
 // refreshHistory waits for the index, and shows a person how far it has got if that takes long.

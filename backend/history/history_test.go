@@ -67,7 +67,9 @@ func (w world) ok(err error) {
 
 func uuid(n int) string { return fmt.Sprintf("%04d0000-0000-4000-8000-000000000000", n) }
 
-func (w world) path(n int) string { return filepath.Join(w.user, ".claude", "projects", "p", uuid(n)+".jsonl") }
+func (w world) path(n int) string {
+	return filepath.Join(w.user, ".claude", "projects", "p", uuid(n)+".jsonl")
+}
 
 // said is a record of Claude Code, a minute later for each step.
 func said(role, text string, step int) string {
@@ -262,7 +264,7 @@ func TestAnArchiveThatCannotBeWrittenNeedsAPerson(t *testing.T) {
 func TestFiltersCopiesAndIDs(t *testing.T) {
 	w := newWorld(t)
 	for _, n := range []int{1, 2, 3} {
-		w.write(n, said("user", "task", n))
+		w.write(n, said("user", "task", n), said("assistant", fmt.Sprint("rewound", n), n))
 	}
 	w.ok(files.Replace(filepath.Join(strings.TrimSuffix(w.path(1), ".jsonl"), "subagents", "agent-a1.jsonl"), []byte(said("user", "explore", 0))))
 	w.ok(files.Replace(filepath.Join(w.user, ".claude", "sessions", fmt.Sprint(os.Getpid(), ".json")), fmt.Appendf(nil, `{"pid":%d,"sessionId":%q}`, os.Getpid(), uuid(3))))
@@ -276,7 +278,7 @@ func TestFiltersCopiesAndIDs(t *testing.T) {
 	for query, want := range map[wire.HistoryQuery][]int{
 		{}: {1, 3, 2}, {Login: "claude"}: {3, 2, 1}, {Login: "claude:work"}: {1}, {Client: "Codex,pi"}: nil, {Limit: 1, Offset: 1}: {3},
 		{Managed: true}: {2}, {External: true}: {1, 3}, {Agent: "SHOP"}: {2}, {Live: true}: {3}, {Repo: "shop"}: {1, 3, 2}, {Repo: "hop"}: nil,
-		{Search: "explore"}: nil,
+		{Search: "explore"}: nil, {Search: "rewound1 carried"}: {1},
 	} {
 		w.lists(query, want...)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"belay/backend/api/wire"
@@ -28,7 +29,7 @@ type filter struct {
 func newFilter(id login.ID) filter { return filter{newestCopy, []any{id}} }
 
 func (f *filter) add(condition string, args ...any) {
-	f.where, f.args = f.where+" AND "+condition, append(f.args[:len(f.args):len(f.args)], args...)
+	f.where, f.args = f.where+" AND "+condition, slices.Concat(f.args, args)
 }
 
 func (f *filter) among(column string, values []string) {
@@ -37,7 +38,7 @@ func (f *filter) among(column string, values []string) {
 
 func (s *Service) rows(ctx context.Context, f filter, limit, offset int) ([]row, error) {
 	return store.All[row](ctx, s.db, `SELECT * FROM conversations c WHERE `+f.where+` ORDER BY c.updated DESC, c.id DESC LIMIT ? OFFSET ?`,
-		append(f.args[:len(f.args):len(f.args)], cmp.Or(limit, -1), offset)...)
+		slices.Concat(f.args, []any{cmp.Or(limit, -1), offset})...)
 }
 
 // company is who is, or has been, in each conversation.
@@ -75,6 +76,7 @@ func (s *Service) company(ctx context.Context) (c company, err error) {
 }
 
 func (c company) wire(r row) wire.Conversation {
+	r.Hidden = r.Hidden && c.agent[r.Key] == "" // A client may disown a conversation that a hand-off brought it.
 	whyNot := r.whyNotResumed()
 	return wire.Conversation{
 		ID: r.Key, Client: r.Client, Login: string(r.Login), Title: wire.OrNil(r.Title), Dir: wire.OrNil(r.Dir),
@@ -121,7 +123,7 @@ func (s *Service) List(ctx context.Context, query wire.HistoryQuery) ([]wire.Con
 	list := make([]wire.Conversation, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
 		list[i] = company.wire(rows[i])
-		list[i].Snippet, err = words.snippet(ctx, s.db, rows[i].ID)
+		list[i].Snippet, err = words.snippet(ctx, s.db, rows[i].Key)
 	}
 	return list, err
 }
@@ -133,9 +135,7 @@ func (c company) filter(query wire.HistoryQuery) (f filter, err error) {
 			return f, err
 		}
 	}
-	if f = newFilter(only); !query.Hidden {
-		f.add(`NOT c.hidden`)
-	}
+	f = newFilter(only)
 	if names := strings.FieldsFunc(query.Client, func(r rune) bool { return r == ',' || r == ' ' }); len(names) > 0 {
 		for i, name := range names {
 			id, err := login.Parse(name)
@@ -158,6 +158,9 @@ func (c company) filter(query wire.HistoryQuery) (f filter, err error) {
 	}
 	for key := range c.live {
 		live = append(live, key)
+	}
+	if !query.Hidden {
+		f.add(`(NOT c.hidden OR c.key IN (SELECT value FROM json_each(?)))`, store.JSON[[]string]{V: append(managed, "")})
 	}
 	switch {
 	case query.Managed && query.External:

@@ -172,7 +172,7 @@ func (r row) glance() (summary client.Summary, err error) {
 		skimmer.Skim(&summary, record)
 		return summary, err
 	}
-	from := int64(0)
+	var from int64
 	if r.resumes(file) {
 		summary, from = r.Skimmed.V, r.ReadTo
 	} else if from, err = stores.Records(file, 0, min(r.Size, longGlanceSize), func(record []byte, next int64) bool {

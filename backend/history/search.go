@@ -64,7 +64,9 @@ func (q search) narrow(f *filter) {
 	anyWord := slices.ContainsFunc(q.words, isWord)
 	for _, word := range q.words {
 		if isWord(word) {
-			f.add(`(instr(c.haystack, ?) OR c.id IN (SELECT rowid >> ? FROM said WHERE said MATCH ?))`, word, chunkBits, q.phrase(word))
+			// Any of its files will do, since a client may start a new one at a rewind.
+			f.add(`(instr(c.haystack, ?) OR c.key IN (SELECT key FROM conversations WHERE id IN (SELECT rowid >> ? FROM said WHERE said MATCH ?)))`,
+				word, chunkBits, q.phrase(word))
 		} else if !anyWord { // Beside words, punctuation is passed over, as it is in the text.
 			f.add(`instr(c.haystack, ?)`, word)
 		}
@@ -72,7 +74,7 @@ func (q search) narrow(f *filter) {
 }
 
 // snippet is the best place in a conversation's text: the words in a row, or near each other, or any of them.
-func (q search) snippet(ctx context.Context, db store.Querier, id int64) ([]wire.Fragment, error) {
+func (q search) snippet(ctx context.Context, db store.Querier, key string) ([]wire.Fragment, error) {
 	var phrases []string
 	for _, word := range q.words {
 		if isWord(word) {
@@ -85,8 +87,8 @@ func (q search) snippet(ctx context.Context, db store.Querier, id int64) ([]wire
 	}
 	matches := []string{strings.Join(phrases, " + "), strings.Join(phrases, " AND "), strings.Join(phrases, " OR ")}
 	for _, match := range slices.Compact(matches) {
-		text, found, err := store.One[string](ctx, db, `SELECT snippet(said, 0, ?1, ?1, '…', 24) FROM said
-			WHERE said MATCH ?2 AND rowid BETWEEN ?3 AND ?4 LIMIT 1`, matchMark, match, id<<chunkBits, (id+1)<<chunkBits-1)
+		text, found, err := store.One[string](ctx, db, `SELECT snippet(said, 0, ?1, ?1, '…', 24) FROM conversations c CROSS JOIN said
+			WHERE c.key = ?3 AND said MATCH ?2 AND said.rowid BETWEEN c.id << ?4 AND ((c.id + 1) << ?4) - 1 LIMIT 1`, matchMark, match, key, chunkBits)
 		if err != nil {
 			return nil, err
 		} else if !found {

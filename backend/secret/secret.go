@@ -29,15 +29,15 @@ func looseRules() (rules []rule) {
 			return found
 		}})
 	}
-	add("-----begin", 16 << 10, `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]*-----|[\w\s+/=\\]*))`)
+	add("-----begin", 16<<10, `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]*-----|[\w\s+/=\\]*))`)
 	add("://", 10, `\b[a-z][a-z0-9+.-]*://[^\s:/@]*:([^\s/]{3,})@`)
 	add("bearer authorization", 40, `(?i)\b(?:bearer|authorization["']?:\s*["']?(?:basic|token))\s+([\w.~+/=-]*[\d=][\w.~+/=-]{7,}|[\w.~+/=-]{20,})`)
 	add("sk- xai- k_live_ k_test_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat-", 10, `\b((?:sk|xai)-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,})`)
 	add("akia asia aiza xox npm_ hf_", 10, `\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|xox[a-z]-[\w-]{10,}|npm_[A-Za-z0-9]{30,}|hf_[A-Za-z0-9]{30,})`)
-	add("eyj", 16 << 10, `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`)
+	add("eyj", 16<<10, `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`)
 	add("passw _pass secret token _key", 200, `\b[A-Z0-9_]*(?:PASSW(?:OR)?D|_PASS|SECRET|TOKEN|_KEY)[A-Z0-9_]*=(?:"([^"$\n]{6,})"|'([^'\n]{6,})'|([^\s"'$<(\x60][^\s"'\x60]{5,}))`)
-	add(names, 60, `(?i)` + secretName + `["']?\s*[:=]\s*(?:"([^"\s$<{]{6,})"|'([^'\s$<{]{6,})')`)
-	add(names, 60, `(?i)` + secretName + `(?:\s*[:=]\s*|\s+is\s+)([\w!@#%^*+/-]{2,}\d[\w!@#%^*+/=-]{3,}|[\w!@#%^*+/-]{5,}\d[\w!@#%^*+/=-]*)`)
+	add(names, 60, `(?i)`+secretName+`["']?\s*[:=]\s*(?:"([^"\s$<{]{6,})"|'([^'\s$<{]{6,})')`)
+	add(names, 60, `(?i)`+secretName+`(?:\s*[:=]\s*|\s+is\s+)([\w!@#%^*+/-]{2,}\d[\w!@#%^*+/=-]{3,}|[\w!@#%^*+/-]{5,}\d[\w!@#%^*+/=-]*)`)
 	add("--password", 20, `(?i)--password[= ]([^\s"'$<-]\S{3,})`)
 	return rules
 }

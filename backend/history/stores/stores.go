@@ -120,7 +120,7 @@ func (s *Service) List(home Home) (found []client.Stored, err error) {
 	return found, err
 }
 
-// Contain, when deferred, turns a panic into an error, so that one client's odd file does not stop the others.
+// Contain is deferred to turn a panic into an error, so that one client's odd file does not stop the others.
 func Contain(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("Belay failed on it: %v", cause)
