@@ -8,6 +8,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/fault"
 	"belay/backend/history/stores"
+	"belay/backend/store"
 )
 
 const leastPrefix = 4
@@ -31,6 +32,12 @@ func (s *Service) Locate(ctx context.Context, id string) (stores.Located, error)
 	home, err := s.source(r)
 	if err == nil && !r.Gone {
 		err = s.vouch(ctx, home)
+	} else if err == nil { // It may go on from earlier files.
+		var others []row
+		others, err = store.All[row](ctx, s.db, `SELECT * FROM conversations WHERE gone AND key = ? AND home = ?`, r.Key, r.Home)
+		for _, other := range others {
+			_, _ = s.source(other) // The reader marks a part that is missing.
+		}
 	}
 	return stores.Located{ID: r.Key, Home: home, Path: r.Path, Whole: r.Whole, Dir: r.Dir}, err
 }

@@ -2,13 +2,12 @@ package stores
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"io"
 	"os"
 	"sync"
-
-	"github.com/tidwall/gjson"
 )
 
 const (
@@ -106,7 +105,7 @@ func longRecord(file io.ReaderAt, block []byte, from, to int64, each func([]byte
 		return from, false, err
 	}
 	record := trim(block)
-	if !ended && (!bytes.HasSuffix(record, []byte("}")) || !gjson.ValidBytes(record)) {
+	if !ended && (!bytes.HasSuffix(record, []byte("}")) || !json.Valid(record)) {
 		return from, false, nil
 	}
 	return next, len(record) == 0 || each(record, next), nil
