@@ -14,6 +14,7 @@ import (
 	"belay/backend/terminal"
 	"belay/backend/usage"
 	"belay/backend/watch"
+	"belay/backend/worktree"
 )
 
 // Service owns the agents and their legs.
@@ -26,6 +27,7 @@ type Service struct {
 	Attention attention.List
 	Logins    *login.Service
 	Usage     *usage.Service
+	Worktrees *worktree.Service
 	Files     *watch.Files
 	Shell     *shell.Login
 

@@ -37,6 +37,7 @@ import (
 	"belay/backend/usage"
 	"belay/backend/version"
 	"belay/backend/watch"
+	"belay/backend/worktree"
 	"belay/frontend"
 )
 
@@ -104,6 +105,7 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 		Home: source.Home, Belay: belay, DB: db, Events: events, Attention: list,
 		Logins: logins, Usage: usage.New(logins, list), Files: watcher, Shell: &shell.Login{},
 	}
+	agents.Worktrees = &worktree.Service{DB: db, Events: events, Attention: list, Logins: logins}
 	mailbox := mail.New(agents, spawn)
 	handoffs, cron := handoff.New(agents, mailbox), schedule.New(agents, mailbox, spawn)
 	homes := &stores.Service{DB: db, Logins: logins, Shell: agents.Shell, Files: watcher}

@@ -16,6 +16,8 @@ import (
 type Folder struct {
 	Dir string
 	Env environ.Env
+
+	index string
 }
 
 // Run returns what git printed, less its last line end. It never prompts and takes no optional lock.
@@ -27,6 +29,9 @@ func (f Folder) Run(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, append([]string{"-c", "core.quotePath=false", "-c", "color.ui=false"}, args...)...)
 	cmd.Dir, cmd.WaitDelay = f.Dir, time.Second
 	cmd.Env = f.Env.Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE").With("GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
+	if f.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+f.index)
+	}
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
 	output, err := cmd.Output()
