@@ -72,7 +72,7 @@ export async function expectAccessible(page: Page) {
     const faults = await page.evaluate(async () => {
       // The colours on a terminal's screen are the client's.
       const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ exclude: [".xterm-rows"] });
-      const boxes = [document.documentElement, ...document.querySelectorAll("dialog")];
+      const boxes = [document.documentElement, ...document.querySelectorAll("dialog, [role=log]")];
       return [
         ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
         ...boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => `${box.tagName} scrolls sideways`),

@@ -14,7 +14,13 @@ const path = [resolve(root, "build/clients/node_modules/.bin"), dirname(process.
 type World = { url: string; dir: string; mock: string; env: string[] };
 
 /** How an account of the model mock answers: State in fixtures/modelmock. */
-type MockState = { mode?: "ok" | "hang" | "wall"; text?: string; usedPercent?: number; resetAt?: number };
+type MockState = {
+  mode?: "ok" | "hang" | "wall";
+  text?: string;
+  tool?: { name: string; input: object };
+  usedPercent?: number;
+  resetAt?: number;
+};
 
 export type Demo = Awaited<ReturnType<typeof startDemo>>;
 
@@ -42,11 +48,12 @@ export async function startDemo() {
 
   return {
     dir: world.dir,
+    home: env.HOME as string,
     origin,
     belay,
     agents,
     agent: async (name: string) => (await agents()).find((agent) => agent.name === name),
-    async steer(account: "claude" | "codex", state: MockState) {
+    async steer(account: "claude" | "codex" | "pi", state: MockState) {
       const response = await fetch(`${world.mock}/${account}/_control`, {
         method: "POST",
         body: JSON.stringify(state),

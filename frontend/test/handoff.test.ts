@@ -50,6 +50,12 @@ test("a wall moves the task to Codex, the board says why and until when, and one
   await expectAccessible(page);
   await page.keyboard.press("Escape");
 
+  await button(page, "Thread").click();
+  await expectText(page.getByRole("log")).toMatch(
+    /The form is in place\..*discount codes.*Carrying on with the checkout/,
+  );
+  await expectText(page.locator("[data-marker=hand-off]")).toContain("Codex");
+
   await page.getByRole("link", { name: "1 needs you" }).click();
   await expectText(claude).toMatch(/Walled Back in 2h \d+m .*hit your .*limit/);
   expect(await claude.innerText()).not.toContain("pace");

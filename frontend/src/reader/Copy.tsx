@@ -1,15 +1,21 @@
-import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import { Button } from "../ui/Button";
 import { inert } from "./text";
 
 export function Copy({ text, what }: { text: string; what: string }) {
-  const copy = useMutation({
-    mutationFn: () => navigator.clipboard.writeText(inert(text)),
-    onSettled: (): void => void setTimeout(copy.reset, 2000),
-  });
+  const [outcome, setOutcome] = useState<string>();
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(inert(text));
+      setOutcome("Copied");
+    } catch {
+      setOutcome("Could not copy");
+    }
+    setTimeout(() => setOutcome(undefined), 2000);
+  }
   return (
-    <Button look="quiet" aria-live="polite" onClick={() => copy.mutate()}>
-      {copy.isSuccess ? "Copied" : copy.isError ? "Could not copy" : "Copy"}
+    <Button look="quiet" aria-live="polite" onClick={copy}>
+      {outcome ?? "Copy"}
       <span className="visually-hidden"> {what}</span>
     </Button>
   );

@@ -9,10 +9,14 @@ const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
 // Or README.md would be a site in Moldova.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
+/** More than this many pieces would hold up the page. */
+const mostTokens = 10_000;
+
 export function Markdown({ text }: { text: string }) {
   const tokens = parser.parse(inert(text), {});
+  const count = tokens.reduce((sum, { children }) => sum + (children?.length ?? 1), 0);
   // The parser drops what is nested deeper than its limit.
-  if (tokens.some(({ level }) => level >= 50)) return <PlainText text={text} />;
+  if (count > mostTokens || tokens.some(({ level }) => level >= 50)) return <PlainText text={text} />;
   return <div className="markdown">{build(tokens)}</div>;
 }
 

@@ -1,26 +1,23 @@
-import { memo, type ReactNode } from "react";
+import { memo } from "react";
 import { chunks, inert } from "./text";
 
-/** A text as it is. All of it is on the page, but only what is near the screen is laid out. */
+/** A text as it is. All of it is on the page, but of a long one only what is near the screen is laid out. */
 export const PlainText = memo(function PlainText({ text }: { text: string }) {
-  const runs = chunks(inert(text));
+  const shown = inert(text);
   return (
     <div className="plain-text">
-      {runs.length < 2
-        ? runs[0]
-        : runs.map((run, index) => (
-            <Chunk key={index} length={run.length}>
+      {shown.length <= shortText
+        ? shown
+        : chunks(shown).map((run, index) => (
+            <div key={index} className="chunk" style={{ containIntrinsicBlockSize: `auto ${linesIn(run)}lh` }}>
               {run}
-            </Chunk>
+            </div>
           ))}
     </div>
   );
 });
 
-export function Chunk({ length, children }: { length: number; children: ReactNode }) {
-  return (
-    <div className="chunk" style={{ containIntrinsicBlockSize: `auto ${Math.ceil(length / 60)}lh` }}>
-      {children}
-    </div>
-  );
-}
+const linesIn = (run: string) => Math.ceil(run.length / 60);
+
+/** A whole page of texts this long is laid out with no wait. */
+export const shortText = 3000;

@@ -1,6 +1,6 @@
-import { lazy, memo } from "react";
-import { Chunk, PlainText } from "./PlainText";
-import { chunkLength } from "./text";
+import { lazy, memo, Suspense } from "react";
+import { PlainText, shortText } from "./PlainText";
+import { useNear } from "./useNear";
 
 // A page left open may ask a stopped or upgraded daemon for the script, and then shows the source.
 const Markdown = lazy(async () => ({
@@ -16,6 +16,22 @@ const longestMarkdown = 100_000;
 /** What a model wrote. */
 export const Prose = memo(function Prose({ text }: { text: string }) {
   if (text.length > longestMarkdown) return <PlainText text={text} />;
-  const rendered = <Markdown text={text} />;
-  return text.length > chunkLength ? <Chunk length={text.length}>{rendered}</Chunk> : rendered;
+  return text.length > shortText ? <LongProse text={text} /> : <Markdown text={text} />;
 });
+
+/** It stands as its source until the person nears it. */
+function LongProse({ text }: { text: string }) {
+  const [ref, near] = useNear(text);
+  const source = <PlainText text={text} />;
+  return (
+    <div ref={ref}>
+      {near ? (
+        <Suspense fallback={source}>
+          <Markdown text={text} />
+        </Suspense>
+      ) : (
+        source
+      )}
+    </div>
+  );
+}

@@ -1,9 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { useEffect, useMemo, useRef } from "react";
+import { useEffect, useMemo } from "react";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { Entry } from "./Entry";
 import { pair } from "./parts";
+import { useNear } from "./useNear";
 import { usePlace } from "./usePlace";
 import type { Reading } from "./useReading";
 
@@ -39,21 +40,11 @@ export function Transcript({ reading, thinking }: { reading: Reading; thinking: 
 
 /** Loads the page before as the person nears it. The button is for another try. */
 function Earlier({ cursor, load }: { cursor: string; load: Reading["loadEarlier"] }) {
-  const ref = useRef<HTMLDivElement>(null);
+  const [ref, near] = useNear(cursor);
   const { mutate, error, isPending } = useMutation({ mutationFn: (cursor: string) => load(cursor) });
   useEffect(() => {
-    const element = ref.current as HTMLDivElement;
-    const nearness = new IntersectionObserver(
-      (changes) => {
-        if (!changes.at(-1)?.isIntersecting) return;
-        nearness.disconnect();
-        mutate(cursor);
-      },
-      { root: element.closest(".transcript"), rootMargin: "100% 0px" },
-    );
-    nearness.observe(element);
-    return () => nearness.disconnect();
-  }, [cursor, mutate]);
+    if (near) mutate(cursor);
+  }, [near, cursor, mutate]);
   return (
     <div ref={ref} className="earlier">
       <Button look="quiet" busy={isPending} onClick={() => mutate(cursor)}>

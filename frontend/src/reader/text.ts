@@ -17,7 +17,8 @@ export function chunks(text: string): string[] {
     let run = text.slice(at, at + chunkLength);
     if (at + run.length < text.length) {
       const end = run.lastIndexOf("\n") + 1 || run.lastIndexOf(" ") + 1;
-      run = end ? run.slice(0, end) : run.replace(/[\ud800-\udbff]$/, "");
+      // The time to wrap a word grows with the square of its length.
+      run = end ? run.slice(0, end) : run.slice(0, 2048).replace(/[\ud800-\udbff]$/, "");
     }
     runs.push(run);
     at += run.length;

@@ -1,5 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "react";
 
+/** In pixels. Far down a long text, positions are no more exact than this. */
+const slack = 4;
+
 /**
  * Keeps a scrolling box at its end, or, once the person has left the end, on what they are reading. The browser's own
  * anchoring does neither at the very top, nor in every web view.
@@ -20,11 +23,13 @@ export function usePlace() {
 
     const keep = () => {
       const rose = box.scrollTop < top;
-      const atEnd = gap() < 2;
+      const atEnd = gap() <= slack;
       // Whoever scrolled to the end as it was meant the end.
-      const reachedEnd = box.scrollTop > top && box.scrollTop + box.clientHeight > height - 2;
-      if (reachedEnd || (pinned && (!rose || atEnd))) {
-        box.scrollTop = box.scrollHeight;
+      const reachedEnd = box.scrollTop > top && box.scrollTop + box.clientHeight >= height - slack;
+      // Content that changes size moves the box too.
+      const leftEnd = rose && !atEnd && box.scrollHeight === height;
+      if (reachedEnd || (pinned && !leftEnd)) {
+        if (!atEnd) box.scrollTop = box.scrollHeight;
       } else {
         const anchor = anchors.find(([element]) => element.isConnected);
         const shift = anchor ? offsetOf(anchor[0]) - anchor[1] : 0;
@@ -33,14 +38,16 @@ export function usePlace() {
       }
       top = box.scrollTop;
       height = box.scrollHeight;
-      pinned = gap() < 2;
+      pinned = gap() <= slack;
       setAway(gap() > 80);
       // A spare stands in for an entry that goes, as a result does when its call is loaded.
       const candidates = [...content.querySelectorAll(".entry, .chunk")];
-      const first = Math.max(
-        0,
-        candidates.findLastIndex((element) => offsetOf(element) <= top),
-      );
+      let [first, last] = [0, candidates.length - 1];
+      while (first < last) {
+        const middle = Math.ceil((first + last) / 2);
+        if (offsetOf(candidates[middle] as Element) <= top) first = middle;
+        else last = middle - 1;
+      }
       anchors = candidates.slice(first, first + 20).map((element) => [element, offsetOf(element)]);
     };
 
@@ -58,10 +65,14 @@ export function usePlace() {
     const sizes = new ResizeObserver(keep);
     sizes.observe(box);
     sizes.observe(content);
+    // A text that is drawn again may shrink and grow back within one frame.
+    const changes = new MutationObserver(keep);
+    changes.observe(content, { childList: true, subtree: true });
     keep();
     return () => {
       listening.abort();
       sizes.disconnect();
+      changes.disconnect();
     };
   }, []);
 

@@ -1,5 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "wouter";
+import { AgentState } from "../../agents/AgentState";
+import { agentHref } from "../../agents/agent";
+import { agentsQuery } from "../../api/queries";
 import type { Conversation } from "../../api/types";
 import { Composer } from "../../mail/Composer";
 import { Reader } from "../../reader/Reader";
@@ -27,10 +30,10 @@ export function ConversationPage() {
 function ConversationView({ conversation }: { conversation: Conversation }) {
   const { id, client, readable, current, agent, parent } = conversation;
   const clientTitle = useClientTitle(client);
-  const reply = current && agent ? <Composer name={agent} /> : <NoAgent conversation={conversation} />;
+  const reply = current && agent ? <Reply name={agent} /> : <NoAgent conversation={conversation} />;
   return (
     <div className="conversation-page">
-      <div className="conversation-heading">
+      <div>
         <div className="agent-title">
           <Link href="/conversations">Conversations</Link>
           <h1 className="one-line" title={titleOf(conversation)}>
@@ -55,6 +58,21 @@ function ConversationView({ conversation }: { conversation: Conversation }) {
         </div>
       )}
     </div>
+  );
+}
+
+/** The state says whether an answer is on its way, which a transcript cannot. */
+function Reply({ name }: { name: string }) {
+  const agent = useQuery(agentsQuery).data?.find((each) => each.name === name);
+  return (
+    <>
+      <p className="reply-to">
+        <span>To {name}</span>
+        {agent && <AgentState agent={agent} />}
+        {agent?.state === "needs-input" && <Link href={agentHref(name)}>Answer in its terminal</Link>}
+      </p>
+      <Composer name={name} />
+    </>
   );
 }
 

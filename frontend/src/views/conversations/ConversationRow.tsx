@@ -10,16 +10,18 @@ export const ConversationRow = memo(function ConversationRow({ conversation }: {
   const { id, snippet, updated_at, current } = conversation;
   return (
     <li className="conversation-row">
-      <h2>
-        <Link href={conversationHref(id)}>{titleOf(conversation)}</Link>
-      </h2>
-      {snippet.length > 0 && (
-        <p className="snippet">
-          {snippet.map(({ text, match }, index) => (match ? <mark key={index}>{text}</mark> : text))}
-        </p>
-      )}
-      <Facts conversation={conversation} />
-      <small className="conversation-age">
+      <div>
+        <h2>
+          <Link href={conversationHref(id)}>{titleOf(conversation)}</Link>
+        </h2>
+        {snippet.length > 0 && (
+          <p className="snippet">
+            {snippet.map(({ text, match }, index) => (match ? <mark key={index}>{text}</mark> : text))}
+          </p>
+        )}
+        <Facts conversation={conversation} />
+      </div>
+      <small>
         <Ago at={updated_at} />
       </small>
       {!current && <ContinueButton conversation={conversation} look="quiet" />}
