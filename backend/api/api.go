@@ -17,6 +17,7 @@ import (
 	"belay/backend/handoff"
 	"belay/backend/history"
 	"belay/backend/history/stores"
+	"belay/backend/land"
 	"belay/backend/mail"
 	"belay/backend/schedule"
 	"belay/backend/tokens"
@@ -31,6 +32,7 @@ type Server struct {
 
 	Agents   *agent.Service
 	Handoffs *handoff.Service
+	Land     *land.Service
 	Mail     *mail.Service
 	Cron     *schedule.Service
 	Stores   *stores.Service
@@ -57,6 +59,7 @@ func (s *Server) Handler() http.Handler {
 	s.agentRoutes()
 	s.terminalRoute()
 	s.handoffRoutes()
+	s.landRoutes()
 	s.loginRoutes()
 	s.mailRoutes()
 	s.cronRoutes()

@@ -1,0 +1,33 @@
+package api
+
+import (
+	"context"
+
+	"belay/backend/api/wire"
+	"belay/backend/land"
+)
+
+type (
+	landInput struct {
+		Named
+		Body wire.LandRequest
+	}
+	landingInput struct {
+		ID int64 `path:"id"`
+	}
+)
+
+func (s *Server) landRoutes() {
+	answer(s, op{"POST", "/agents/{name}/landings", ownAgent, "land", "Queue an agent's work to land, or join its landing that is under way"},
+		func(ctx context.Context, in *landInput) (wire.Landing, error) {
+			return s.Land.Ask(ctx, in.Name, in.Body)
+		})
+	answer(s, op{"GET", "/landings", anyAgent, "listLandings", "List landings, latest first"},
+		func(ctx context.Context, in *wire.LandingQuery) ([]wire.Landing, error) {
+			return land.List(ctx, s.Agents.DB, *in)
+		})
+	answer(s, op{"GET", "/landings/{id}", anyAgent, "getLanding", "Describe one landing"},
+		func(ctx context.Context, in *landingInput) (wire.Landing, error) {
+			return land.Get(ctx, s.Agents.DB, in.ID)
+		})
+}
