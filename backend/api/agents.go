@@ -76,6 +76,4 @@ func (s *Server) agentRoutes() {
 			a, err := s.Agents.SetOrder(ctx, in.Name, in.Body.Order)
 			return a.Wire(), err
 		})
-	act(s, op{"DELETE", "/agents/{name}", ownAgent, "removeAgent", "Forget an agent that has ended"},
-		func(ctx context.Context, in *Named) error { return s.Agents.Remove(ctx, in.Name) })
 }

@@ -64,6 +64,7 @@ func (s *Server) Handler() http.Handler {
 	s.mailRoutes()
 	s.cronRoutes()
 	s.historyRoutes()
+	s.worktreeRoutes()
 	s.usageRoutes()
 	s.tokenRoutes()
 	s.settingRoutes()
