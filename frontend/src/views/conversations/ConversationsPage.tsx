@@ -1,9 +1,6 @@
 import "./conversations.css";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "wouter";
-import { cache } from "../../api/cache";
-import { answer, api } from "../../api/client";
 import type { HistoryFilter, HistoryStatus } from "../../api/types";
 import { Page } from "../../shell/Page";
 import { Button } from "../../ui/Button";
@@ -12,7 +9,7 @@ import { Loaded } from "../../ui/Loaded";
 import { ConversationRow } from "./ConversationRow";
 import { FilterBar } from "./FilterBar";
 import { filtersIn, narrows, toParams } from "./filters";
-import { conversationsQuery, indexQuery } from "./queries";
+import { conversationsQuery, indexQuery, scanQuery } from "./queries";
 
 const pageRows = 50;
 
@@ -24,7 +21,7 @@ export function ConversationsPage() {
   // One row too many tells whether there are more.
   const list = useQuery(conversationsQuery(filters, limit + 1));
   const index = useQuery(indexQuery).data;
-  const scan = useScan();
+  const scan = useQuery(scanQuery);
   const scanning = scan.isPending || index?.phase === "listing";
 
   return (
@@ -56,17 +53,6 @@ export function ConversationsPage() {
       </div>
     </Page>
   );
-}
-
-/** Looks at the stores once, behind the rows that are known already. */
-function useScan() {
-  const scan = useMutation({
-    mutationFn: () => answer(api.POST("/api/v1/history/refresh", { body: {} })),
-    onSuccess: () => cache.invalidateQueries({ queryKey: ["conversations"] }),
-  });
-  const { mutate } = scan;
-  useEffect(() => mutate(), [mutate]);
-  return scan;
 }
 
 /** A scan of less than this is over before its bar could be read. */

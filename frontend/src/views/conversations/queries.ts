@@ -1,4 +1,5 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
+import { cache } from "../../api/cache";
 import { answer, api } from "../../api/client";
 import type { HistoryFilter } from "../../api/types";
 import { pressReleased } from "../../ui/press";
@@ -26,6 +27,17 @@ export const conversationQuery = (id: string) =>
     queryFn: () => answer(api.GET("/api/v1/history/{id}", forConversation(id))),
     ...polled,
   });
+
+/** Looks at the stores, behind the rows that are known already. No watch sees the store of a client's first run. */
+export const scanQuery = queryOptions({
+  queryKey: ["scan"],
+  queryFn: async () => {
+    await answer(api.POST("/api/v1/history/refresh", { body: {} }));
+    await cache.invalidateQueries({ queryKey: ["conversations"] });
+    return null;
+  },
+  refetchInterval: 20_000,
+});
 
 export const indexQuery = queryOptions({
   queryKey: ["conversations", "index"],
