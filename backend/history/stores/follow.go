@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"belay/backend/api/wire"
 	"belay/backend/loop"
 )
 
@@ -65,11 +66,17 @@ func (s *Service) Follow(ctx context.Context, name string, step func(ctx context
 	})
 }
 
-// Serve learns the login shell's homes.
+// Serve learns the login shell's homes, and looks again when one may have been made.
 func (s *Service) Serve(ctx context.Context) {
+	follow := s.Logins.Events.Follower(ctx)
 	if err := s.Notice(ctx, nil, ""); err != nil && ctx.Err() == nil {
 		slog.WarnContext(ctx, "the login shell's conversations were not found", "error", err)
 	}
+	follow(func(e wire.Event) {
+		if e.Type == "leg.working" || e.Type == "login.added" || e.Type == "login.removed" {
+			s.changed(Home{})
+		}
+	})
 }
 
 func (s *Service) changed(home Home) {
