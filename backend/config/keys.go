@@ -80,6 +80,20 @@ var (
 		Doc: "Index what was said in conversations, for search. Turning it off deletes that text from the index."})
 	Archive = define(false, Spec{Name: "history.archive", Scope: OwnerOnly,
 		Doc: "Keep a compressed copy of each conversation, so that it outlives its client's clean-up."})
+	AutoWorktree = define(true, Spec{Name: "worktree.auto",
+		Doc: "Give an agent a worktree when another is live in its checkout."})
+	WorktreeSetup = define("", Spec{Name: "worktree.setup", Scope: Trusted,
+		Doc: "A command that makes a new worktree ready, such as npm ci."})
+	WorktreeSetupSeconds = define[int64](600, Spec{Name: "worktree.setup_seconds", Max: 86400, CanBeOff: true,
+		Doc: "How long that command may take. 0 is no limit."})
+	LandTest = define("", Spec{Name: "land.test", Scope: Trusted,
+		Doc: "The command that must pass before work lands. Empty means the project's usual one, in a trusted repository."})
+	LandTimeout = define[int64](600, Spec{Name: "land.timeout_seconds", Max: 86400,
+		Doc: "How long that command may take."})
+	LandTrunk = define("", Spec{Name: "land.trunk",
+		Doc: "The branch to land on, for a checkout that Belay did not cut from one. Empty means to detect it."})
+	LandPush = define(false, Spec{Name: "land.push", Scope: Trusted,
+		Doc: "Push the trunk after each landing."})
 	Reserve = define[int64](0, Spec{Name: "logins.LOGIN.reserve", Max: 99, CanBeOff: true,
 		Doc: "The percentage of each window that automatic hand-offs leave for you."})
 	ClientProgram = define("", Spec{Name: "clients.CLIENT.bin", Scope: Trusted,
