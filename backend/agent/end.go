@@ -1,16 +1,20 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
+	"belay/backend/api/wire"
 	"belay/backend/attention"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/store"
 	"belay/backend/terminal"
+	"belay/backend/worktree"
 )
 
 // End returns once the agent's whole process tree is gone.
@@ -62,24 +66,72 @@ func (l learner) finish(ctx context.Context, code *int) error {
 	return nil
 }
 
-// Remove forgets an agent that has ended. Its folder and its events stay.
-func (s *Service) Remove(ctx context.Context, name string) error {
+// Remove forgets an agent that has ended, and removes its worktree unless that is to be kept. Its events stay.
+// InUse is asked whether the worktree may go.
+func (s *Service) Remove(ctx context.Context, name string, options wire.RemovalOptions, inUse func(context.Context, worktree.Tree) error) (removed wire.RemovedAgent, err error) {
+	ctx = context.WithoutCancel(ctx)
+	if options.Force && options.KeepWorktree {
+		return removed, fault.New(fault.Usage, "--force removes the worktree and --keep-worktree leaves it; choose one")
+	}
 	a, err := s.Get(ctx, name)
 	if err == nil {
 		a, err = s.Refresh(ctx, a)
 	}
 	if err != nil {
-		return err
+		return removed, err
 	} else if a.Live() {
-		return fault.New(fault.Refused, "%s is still running; run `belay end %[1]s` first", a.Name)
+		return removed, fault.New(fault.Refused, "%s is still running; run `belay end %[1]s` first", a.Name)
 	}
-	return s.forget(ctx, a, "Removed")
+	removed.Name = a.Name
+	tree, owns, err := worktree.OwnedBy(ctx, s.DB, event.AgentActor(a.Name))
+	switch {
+	case err != nil:
+		return removed, err
+	case owns && options.KeepWorktree:
+		removed.Worktree = &wire.RemovedWorktree{Path: tree.Path, Note: new("The worktree " + tree.Path + " stays; `belay worktrees rm` removes it.")}
+	case owns:
+		result, err := s.Worktrees.Remove(ctx, tree, worktree.Removal{Env: os.Environ(), Force: options.Force, InUse: inUse})
+		if removed.Worktree = &result; err != nil {
+			return removed, fmt.Errorf("%w. `belay rm --keep-worktree %s` forgets only the agent", err, a.Name)
+		}
+	}
+	return removed, s.forget(ctx, a, "Removed")
+}
+
+// CheckVacant refuses while an agent runs anywhere in a worktree.
+func (s *Service) CheckVacant(ctx context.Context, tree worktree.Tree) error {
+	s.arriving.Lock()
+	defer s.arriving.Unlock()
+	agents, err := s.Live(ctx)
+	for name, checkout := range s.arriving.checkouts {
+		agents = append(agents, Agent{Name: name, Dir: checkout})
+	}
+	for _, a := range agents {
+		dir, _ := filepath.EvalSymlinks(a.Dir) // If the folder is gone, its name still counts.
+		if inside, err := filepath.Rel(tree.Path, cmp.Or(dir, a.Dir)); err == nil && filepath.IsLocal(inside) {
+			return fault.New(fault.Refused, "%s is running in the worktree %s; run `belay end %[1]s` first", a.Name, tree.Path)
+		}
+	}
+	return err
+}
+
+// orphanAbandoned frees the worktrees of starts that a crash cut short. No start may be under way.
+func (s *Service) orphanAbandoned(ctx context.Context) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		owners, err := store.All[string](ctx, tx, `SELECT owner FROM worktrees
+			WHERE owner LIKE 'agent:%' AND owner NOT IN (SELECT 'agent:' || name FROM agents)`)
+		for _, owner := range owners {
+			worktree.Orphan(ctx, tx, owner)
+		}
+		return err
+	})
 }
 
 func (s *Service) forget(ctx context.Context, a Agent, why string) error {
 	err := s.DB.Write(ctx, func(tx *store.Tx) error {
 		tx.Exec(ctx, `DELETE FROM agents WHERE id = ?`, a.ID)
 		tx.Exec(ctx, `UPDATE agents SET parent = '' WHERE parent = ?`, a.Name) // The name is free for a stranger now.
+		worktree.Orphan(ctx, tx, event.AgentActor(a.Name))
 		s.Events.Append(ctx, tx, event.Entry{Type: "agent.removed", Agent: a.Name, Text: why, Data: event.Data{"dir": a.Dir}})
 		return s.Attention.ClearAgent(ctx, tx, a.Name)
 	})

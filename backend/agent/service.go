@@ -30,8 +30,11 @@ type Service struct {
 	Worktrees *worktree.Service
 	Files     *watch.Files
 	Shell     *shell.Login
+	// Worked, which must not block, is told when an agent ends a turn or a tool call.
+	Worked func(agent string)
 
 	spawn       func(func(context.Context))
+	arriving    arrivals
 	supervisors sync.Map // of Agent.ID to *supervisor
 	reserved    sync.Map // of name to *sync.Mutex
 	probed      sync.Map // of login.ID to time.Time
@@ -40,6 +43,9 @@ type Service struct {
 // Resume takes up the agents of an earlier daemon. Spawn runs a function for as long as this daemon lives.
 func (s *Service) Resume(ctx context.Context, spawn func(func(context.Context))) error {
 	s.spawn = spawn
+	if err := s.orphanAbandoned(ctx); err != nil {
+		return err
+	}
 	agents, err := s.Live(ctx)
 	for _, a := range agents {
 		s.supervise(a)

@@ -20,10 +20,10 @@ func (a *app) lsCommand() *cobra.Command {
 				return err
 			}
 			return list(a, agents, "No agents yet. Run `belay claude` or `belay codex` in a project.",
-				"NAME LOGIN STATE FOR FOLDER BRANCH NOTE", func(agent wire.Agent) []string {
+				"NAME LOGIN STATE FOR FOLDER BRANCH CHANGES NOTE", func(agent wire.Agent) []string {
 					return []string{
 						agent.Name, wire.Or(agent.Login, ""), agent.State, ago(agent.StateSince), shortPath(agent.Dir),
-						wire.Or(agent.Branch, ""), plain.Line(wire.Or(agent.Detail, wire.Or(agent.Task, "")), 60),
+						wire.Or(agent.Branch, ""), changesCell(agent), noteCell(agent, plain.Line(wire.Or(agent.Detail, wire.Or(agent.Task, "")), 60)),
 					}
 				})
 		}),
@@ -74,8 +74,9 @@ func (a *app) endCommand() *cobra.Command {
 
 func (a *app) rmCommand() *cobra.Command {
 	var everyEnded bool
+	var options wire.RemovalOptions
 	cmd := &cobra.Command{
-		Use: "rm AGENT...", Short: "Forget agents that have ended; their folders stay",
+		Use: "rm AGENT...", Short: "Forget agents that have ended, and remove their worktrees",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if everyEnded {
 				return takes(0, 0)(cmd, args)
@@ -89,20 +90,24 @@ func (a *app) rmCommand() *cobra.Command {
 					names = append(names, each.Name)
 				}
 			}
-			removed := []string{}
+			removed := []wire.RemovedAgent{}
 			for _, name := range names {
-				failure := a.api().RemoveAgent(ctx, name)
+				result, failure := a.api().RemoveAgent(ctx, name, options)
 				if err = errors.Join(err, failure); failure == nil {
-					removed = append(removed, name)
+					removed = append(removed, result)
 				}
 			}
 			return errors.Join(err, a.report(removed, func() {
-				for _, name := range removed {
-					say("Removed %s.", name)
+				for _, each := range removed {
+					if say("Removed %s.", each.Name); each.Worktree != nil {
+						sayRemovedWorktree(*each.Worktree)
+					}
 				}
 			}))
 		}),
 	}
 	cmd.Flags().BoolVar(&everyEnded, "ended", false, "forget every agent that has ended")
+	cmd.Flags().BoolVar(&options.Force, "force", false, forceHelp)
+	cmd.Flags().BoolVar(&options.KeepWorktree, "keep-worktree", false, "leave the worktree and its branch")
 	return cmd
 }

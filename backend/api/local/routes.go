@@ -75,11 +75,6 @@ func (c Client) SetOrder(ctx context.Context, agent string, order []string) (wir
 	return call[wire.Agent](ctx, c, http.MethodPut, agentPath(agent)+"/order", wire.Order{Order: order})
 }
 
-// RemoveAgent forgets an agent that has ended.
-func (c Client) RemoveAgent(ctx context.Context, agent string) error {
-	return c.do(ctx, http.MethodDelete, agentPath(agent), nil)
-}
-
 // Handoff asks for a hand-off, and returns without waiting for it.
 func (c Client) Handoff(ctx context.Context, agent string, request wire.HandoffRequest) (wire.Handoff, error) {
 	return call[wire.Handoff](ctx, c, http.MethodPost, agentPath(agent)+"/handoffs", request)
