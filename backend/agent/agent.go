@@ -39,12 +39,14 @@ type Agent struct {
 	Name, ID, Parent  string
 	TokenHash         string `db:"token_hash"`
 	Dir, Branch, Task string
+	Worktree, Base    string
 	Order             store.JSON[[]string] `db:"login_order"`
 	Activity          State
 	Detail            string
 	Phase             State
 	PhaseDetail       string `db:"phase_detail"`
 	Outlook           store.JSON[Outlook]
+	Footprint         store.JSON[Footprint]
 	StateSince        store.Time `db:"state_since"`
 	HolderPID         int        `db:"holder_pid"`
 	JournalSeq        int64      `db:"journal_seq"`
@@ -57,6 +59,8 @@ type Agent struct {
 	Args     store.JSON[[]string]
 	LegStart store.Time `db:"started_at"`
 	Progress Progress
+
+	Placement Placement `db:"-"`
 }
 
 // Live reports whether the agent still has a terminal.
@@ -76,7 +80,9 @@ func (a Agent) Wire() wire.Agent {
 		Dir: a.Dir, Branch: wire.OrNil(a.Branch), Task: wire.OrNil(a.Task), Model: wire.OrNil(a.Progress.Model),
 		Level: wire.OrNil(string(a.Progress.Level)), Leg: a.Leg, ExitCode: a.ExitCode, CreatedAt: a.CreatedAt.Time,
 	}
+	row.Worktree, row.Base = wire.OrNil(a.Worktree), wire.OrNil(a.Base)
 	row.Order = append([]string{}, a.Order.V...)
+	row.Changes, row.Overlaps = a.Footprint.V.Changes, append([]wire.Overlap{}, a.Footprint.V.Overlaps...)
 	if a.Live() {
 		outlook := a.Outlook.V
 		row.Outlook, row.ResumesAt, row.BackTo = wire.OrNil(outlook.Text), store.At(outlook.ResumesAt).OrNil(), wire.OrNil(string(outlook.BackTo))

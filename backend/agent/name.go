@@ -40,9 +40,14 @@ func checkName(name string) error {
 }
 
 // claimName checks the name that was asked for, or makes one from the folder's.
-func claimName(ctx context.Context, tx *store.Tx, asked, dir string) (string, error) {
+func claimName(ctx context.Context, q store.Querier, asked, dir string, arriving map[string]string) (string, error) {
 	taken := func(name string) (State, bool, error) {
-		return store.One[State](ctx, tx, `SELECT activity FROM agents WHERE name = ?`, name)
+		for other := range arriving {
+			if strings.EqualFold(other, name) {
+				return Starting, true, nil
+			}
+		}
+		return store.One[State](ctx, q, `SELECT activity FROM agents WHERE name = ?`, name)
 	}
 	if asked = normalName(asked); asked != "" {
 		activity, found, err := taken(asked)

@@ -72,5 +72,8 @@ func (s *Service) Restore(ctx context.Context, before Agent, prompt string, call
 		}
 		err = errors.Join(err, os.RemoveAll(s.Home.Agent(before.ID)))
 	}
-	return a, err
+	if err != nil {
+		return a, err
+	}
+	return s.Refresh(ctx, a)
 }

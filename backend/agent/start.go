@@ -36,6 +36,8 @@ func (s *Service) Start(ctx context.Context, request wire.NewAgent) (Agent, erro
 // Origin is earlier work that a new agent carries on.
 type Origin struct {
 	Opening
+	// Continued keeps the agent in its folder, where the earlier work is.
+	Continued bool
 	// Task stands for the first prompt in the agent's row.
 	Task string
 	// Record adds to the transaction that makes the agent.
@@ -49,13 +51,35 @@ func (s *Service) StartFrom(ctx context.Context, request wire.NewAgent, origin O
 	if err != nil {
 		return a, err
 	}
+	at, leave, err := s.arrive(ctx, &a, place, request, origin.Continued)
+	if err != nil {
+		return a, err
+	}
+	defer leave()
+	made, err := s.settle(ctx, &a, &place, at, request.WithChanges)
+	if err == nil {
+		a, err = s.create(ctx, a, place, request, origin)
+	}
+	if err != nil && made.Path != "" {
+		err = errors.Join(fmt.Errorf("%w (in a new worktree; --no-worktree works in this folder itself)", err), s.Worktrees.Unmake(ctx, made, place))
+	}
+	if err != nil {
+		return a, err
+	}
+	started, err := s.Refresh(ctx, a)
+	started.Placement = a.Placement
+	return started, err
+}
+
+// create stores a new agent and starts its first leg, or leaves nothing of it.
+func (s *Service) create(ctx context.Context, a Agent, place login.Place, request wire.NewAgent, origin Origin) (Agent, error) {
 	a.Parent = event.ActingAgent(ctx)
 	a.Branch = git.Folder{Dir: a.Dir, Env: place.Env}.Branch(ctx)
 	a.Task = cmp.Or(summary(origin.Task, place.Env), a.Task)
 	if resumed := origin.Resume; resumed.ID != "" {
 		a.Progress = Progress{ConversationID: resumed.ID, Transcript: resumed.Transcript, Since: store.Now().Time, Restored: true}
 	}
-	a, err = s.open(ctx, a, place, origin.Opening, request, func(tx *store.Tx, a *Agent) error {
+	a, err := s.open(ctx, a, place, origin.Opening, request, func(tx *store.Tx, a *Agent) error {
 		err := s.insert(ctx, tx, a)
 		if err == nil && origin.Record != nil {
 			origin.Record(tx, *a)
@@ -83,7 +107,7 @@ func (s *Service) open(ctx context.Context, a Agent, place login.Place, opening 
 	if err != nil {
 		return a, errors.Join(err, os.RemoveAll(s.Home.Agent(a.ID)))
 	}
-	leg.Env, leg.AwaitViewer = leg.Env.With(environ.AgentVar+"="+a.Name), view.AwaitViewer
+	leg.AwaitViewer = view.AwaitViewer
 	holder, err := terminal.Spawn(ctx, s.Belay, terminal.Config{Dir: s.Home.Agent(a.ID), Env: place.Env, Cols: view.Cols, Rows: view.Rows})
 	if err == nil {
 		if _, err = holder.StartLeg(ctx, leg); err != nil {
@@ -94,7 +118,7 @@ func (s *Service) open(ctx context.Context, a Agent, place login.Place, opening 
 		return a, fmt.Errorf("start %s: %w", leg.Program, err)
 	}
 	s.supervise(a)
-	return s.Refresh(ctx, a)
+	return a, nil
 }
 
 func (s *Service) check(ctx context.Context, request wire.NewAgent) (a Agent, place login.Place, err error) {
@@ -137,21 +161,18 @@ func realFolder(path string, env environ.Env) (string, error) {
 	return resolved, nil
 }
 
-func (s *Service) insert(ctx context.Context, tx *store.Tx, a *Agent) (err error) {
-	if a.Name, err = claimName(ctx, tx, a.Name, a.Dir); err != nil {
-		return err
-	}
+func (s *Service) insert(ctx context.Context, tx *store.Tx, a *Agent) error {
 	a.CreatedAt, a.StateSince = store.Now(), store.Now()
 	a.FirstEvent = s.Events.Append(ctx, tx, event.Entry{
 		Type: "agent.created", Agent: a.Name, Text: "Created in " + a.Dir, Data: event.Data{"dir": a.Dir, "login": a.Login},
 	})
-	tx.Save(ctx, `INSERT INTO agents (name, id, token_hash, parent, dir, branch, task, login_order, activity, detail, phase,
+	tx.Save(ctx, `INSERT INTO agents (name, id, token_hash, parent, dir, branch, worktree, base, task, login_order, activity, detail, phase,
 			phase_detail, state_since, leg, holder_pid, journal_seq, first_event, created_at)
-		VALUES (:name, :id, :token_hash, :parent, :dir, :branch, :task, :login_order, :activity, '', '',
+		VALUES (:name, :id, :token_hash, :parent, :dir, :branch, :worktree, :base, :task, :login_order, :activity, '', '',
 			'', :state_since, 1, 0, 0, :first_event, :created_at)`, a)
 	insertLeg(ctx, tx, a)
 	if a.Progress.ConversationID != "" {
 		a.recordConversation(ctx, tx, true)
 	}
-	return nil
+	return s.flagSetup(ctx, tx, a.Name, a.Placement.SetupProblem)
 }

@@ -24,7 +24,10 @@ type orderInput struct {
 
 func (s *Server) started(ctx context.Context, a agent.Agent, env []string) wire.StartedAgent {
 	_ = s.Stores.Notice(ctx, env, a.Dir) // The agent runs, and the next look at history tries again.
-	return wire.StartedAgent{Agent: a.Wire(), Warning: wire.OrNil(s.Handoffs.Warning(ctx, a))}
+	return wire.StartedAgent{
+		Agent: a.Wire(), Warning: wire.OrNil(s.Handoffs.Warning(ctx, a)),
+		Notice: wire.OrNil(a.Placement.Notice), SetupProblem: wire.OrNil(a.Placement.SetupProblem),
+	}
 }
 
 func (s *Server) agentRoutes() {
@@ -71,6 +74,8 @@ func (s *Server) agentRoutes() {
 			a, err := s.Handoffs.Restore(ctx, in.Name, wire.Or(in.Body, wire.Caller{}).Env)
 			return a.Wire(), err
 		})
+	answer(s, op{"POST", "/agents/{name}/setup", ownAgent, "setUpAgent", "Prepare an agent's worktree again"},
+		func(ctx context.Context, in *Named) (wire.Setup, error) { return s.Agents.Setup(ctx, in.Name) })
 	answer(s, op{"PUT", "/agents/{name}/order", ownerOnly, "setOrder", "Give an agent an order of its own"},
 		func(ctx context.Context, in *orderInput) (wire.Agent, error) {
 			a, err := s.Agents.SetOrder(ctx, in.Name, in.Body.Order)

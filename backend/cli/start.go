@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/client"
 	"belay/backend/client/clients"
+	"belay/backend/config"
 	"belay/backend/daemon"
 	"belay/backend/fault"
 	"belay/backend/login"
@@ -25,14 +27,20 @@ import (
 // launch is an agent as the command line asks for it.
 type launch struct {
 	wire.NewAgent
-	detach bool
-	size   string
+	detach, worktree, noWorktree bool
+	size                         string
 }
 
 func (l *launch) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&l.Name, "name", "", "the agent's name (default: from the folder's)")
 	flags.BoolVar(&l.detach, "detach", false, "start it in the background")
 	flags.StringVar(&l.size, "size", "", "the terminal's size until a viewer sets it, as 120x40")
+}
+
+func (l *launch) addWorktreeFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&l.noWorktree, "no-worktree", false, "work in this folder itself, even if another agent does")
+	flags.BoolVar(&l.worktree, "worktree", false, "work in a new worktree, even if no other agent is here")
+	flags.BoolVar(&l.WithChanges, "with-changes", false, "start a new worktree with a copy of the uncommitted edits")
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -46,6 +54,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	cmd.Flags().SetInterspersed(false)
 	l.addFlags(cmd.Flags())
+	l.addWorktreeFlags(cmd.Flags())
 	return cmd
 }
 
@@ -68,7 +77,7 @@ func (a *app) clientCommand(c client.Terminal) *cobra.Command {
 	l.addFlags(cmd.Flags())
 	cmd.Flags().StringVar(&l.Login, "login", "", "the login to start on")
 	cmd.Flags().StringSliceVar(&l.Order, "order", nil, "the logins to hand off to, best first")
-	cmd.Flags().Bool("no-worktree", false, "work in this folder itself")
+	l.addWorktreeFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cmd.Flags().AddFlagSet(cmd.InheritedFlags())
 		own, rest := splitFlags(cmd.Flags(), args)
@@ -153,7 +162,19 @@ func parseSize(text string) (cols, rows int, err error) {
 }
 
 func (a *app) start(ctx context.Context, l launch) error {
-	return a.startBy(ctx, l, func(request wire.NewAgent) (wire.StartedAgent, error) { return a.api().StartAgent(ctx, request) })
+	if l.worktree && l.noWorktree {
+		return fault.New(fault.Usage, "give --worktree or --no-worktree, not both")
+	} else if l.worktree || l.noWorktree {
+		l.Worktree = &l.worktree
+	}
+	return a.startBy(ctx, l, func(request wire.NewAgent) (wire.StartedAgent, error) {
+		defer time.AfterFunc(3*time.Second, func() {
+			if settings, err := a.settings().Load(request.Dir, request.Env); err == nil && !l.noWorktree && config.WorktreeSetup.In(settings) != "" {
+				note("still starting; a new worktree first runs the command in %s", config.WorktreeSetup.Name)
+			}
+		}).Stop()
+		return a.api().StartAgent(ctx, request)
+	})
 }
 
 func (a *app) startBy(ctx context.Context, l launch, ask func(wire.NewAgent) (wire.StartedAgent, error)) (err error) {
@@ -175,6 +196,12 @@ func (a *app) startBy(ctx context.Context, l launch, ask func(wire.NewAgent) (wi
 	started, err := ask(l.NewAgent)
 	if err != nil {
 		return err
+	}
+	if started.Notice != nil {
+		note("%s", *started.Notice)
+	}
+	if started.SetupProblem != nil {
+		note("the worktree is not ready, and `belay setup %s` tries again: %s", started.Name, *started.SetupProblem)
 	}
 	if started.Warning != nil {
 		note("%s", *started.Warning)

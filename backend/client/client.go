@@ -36,6 +36,8 @@ type FolderTruster interface {
 	Trusts(login Login) (bool, error)
 	// Trust records trust in the login's home. It refuses to overturn a recorded refusal.
 	Trust(login Login) error
+	// TrustOnly is Trust for the folder alone, and not for the repository around it.
+	TrustOnly(login Login) error
 }
 
 // Login is one home of a client, as a process started in Dir would find it.

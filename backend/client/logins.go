@@ -23,6 +23,8 @@ type Resumer interface {
 	// LastingArgs are those of a user's arguments that still apply when the conversation is resumed: not the prompt,
 	// the choice of a conversation, the model or the permission mode.
 	LastingArgs(args []string) []string
+	// KeepsFolder reports whether the arguments resume a conversation or pick a folder, and so forbid a move to a worktree.
+	KeepsFolder(args []string) bool
 }
 
 // UsageProber is a client that can be asked for a login's windows, with no prompt and no call of a model.

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,12 +11,9 @@ import (
 	"belay/backend/git"
 )
 
-// Each trusted repository has a file of its own, so two commands never race over one list.
+// Each trusted repository has a file of its own, so two commands never race over one list. Its worktrees share it.
 func (s Source) trustFile(dir string) (path, root string) {
-	root = git.Root(dir)
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		root = resolved
-	}
+	root = git.MainCheckout(dir)
 	sum := sha256.Sum256([]byte(root))
 	return s.Home.File("trusted", hex.EncodeToString(sum[:16])), root
 }

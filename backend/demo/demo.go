@@ -64,6 +64,10 @@ func (s *Stage) furnish(env environ.Env) (err error) {
 	if cookies := filepath.Join(env.UserHome(), ".Xauthority"); env.Get("DISPLAY") != "" && env.Get("XAUTHORITY") == "" {
 		s.Env = s.Env.With("XAUTHORITY=" + cookies) // X11 looks for it under HOME, which changes.
 	}
+	// The demo's agents share its one small repository, unless one asks for a worktree.
+	if err := files.Replace(s.State.Settings(), []byte("[worktree]\nauto = false\n")); err != nil {
+		return err
+	}
 	if err := s.castClients(); err != nil {
 		return err
 	}

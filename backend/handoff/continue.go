@@ -37,7 +37,7 @@ func (s *Service) Continue(ctx context.Context, c wire.Conversation, at stores.L
 		return a, fmt.Errorf("%s cannot be continued where it ran: %w", c.ID, err)
 	}
 	seen := client.ConversationSeen{ID: strings.TrimPrefix(c.ID, c.Client+":"), Transcript: filepath.Join(at.Home.Dir, at.Path)}
-	origin := agent.Origin{Task: wire.Or(c.Title, ""), Opening: agent.Opening{Prompt: ask.Prompt}}
+	origin := agent.Origin{Continued: true, Task: wire.Or(c.Title, ""), Opening: agent.Opening{Prompt: ask.Prompt}}
 	if resumer, can := to.Client().(client.Resumer); own && can {
 		var opened login.Opened
 		if opened, err = s.agents.Logins.Open(ctx, to, place); err == nil {

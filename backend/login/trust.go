@@ -2,6 +2,7 @@ package login
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"belay/backend/api/wire"
@@ -42,4 +43,25 @@ func (s *Service) Trust(ctx context.Context, place Place) (result wire.Trust, er
 		s.Events.Append(ctx, tx, event.Entry{Type: "login.trusted", Text: "Trusted " + result.Dir, Data: event.Data{"dir": result.Dir}})
 		return nil
 	})
+}
+
+// ExtendTrust makes each login that trusts the folder source trust its copy in a worktree, and no more than that.
+func (s *Service) ExtendTrust(ctx context.Context, place Place, source, copied string) error {
+	all, err := s.All(ctx)
+	place.Dir = source
+	for _, id := range all {
+		opened, missing := s.Open(ctx, id, place)
+		truster, asks := opened.Client.(client.FolderTruster)
+		if missing != nil || !asks {
+			continue
+		}
+		// Settings that cannot be read are reported when the login is checked.
+		if trusts, _ := truster.Trusts(opened.Login); trusts {
+			opened.Dir = copied
+			if failure := truster.TrustOnly(opened.Login); failure != nil {
+				err = errors.Join(err, fmt.Errorf("%s does not trust it: %w", id.Title(), failure))
+			}
+		}
+	}
+	return err
 }

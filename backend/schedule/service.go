@@ -141,19 +141,12 @@ func (s *Service) consider(ctx context.Context, t task) (key string, next time.T
 	return t.key(), next, err
 }
 
-func repoOf(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	return git.Root(dir)
-}
-
 // List describes the tasks of the repository around dir, or of every trusted one.
 func (s *Service) List(ctx context.Context, dir string) (list []wire.CronTask, err error) {
 	defer s.loop.Poke() // Whoever asks has probably just written a file.
 	repos := s.agents.Logins.Config.TrustedRepos()
 	if dir != "" {
-		repos = []string{repoOf(dir)}
+		repos = []string{git.MainCheckout(dir)}
 	}
 	list = []wire.CronTask{}
 	for _, repo := range repos {
@@ -186,7 +179,7 @@ func (s *Service) describe(ctx context.Context, t task) (wire.CronTask, error) {
 
 // find takes a task's name, or its file's.
 func find(target wire.CronTarget) (task, error) {
-	tasks := tasksOf(repoOf(target.Dir))
+	tasks := tasksOf(git.MainCheckout(target.Dir))
 	i := slices.IndexFunc(tasks, func(t task) bool { return strings.EqualFold(t.Name, target.Name) })
 	if i < 0 {
 		i = slices.IndexFunc(tasks, func(t task) bool {
@@ -195,7 +188,7 @@ func find(target wire.CronTarget) (task, error) {
 		})
 	}
 	if i < 0 || target.Dir == "" {
-		return task{}, fault.New(fault.NotFound, "%s has no task named %q; `belay cron list` lists them", repoOf(target.Dir), target.Name)
+		return task{}, fault.New(fault.NotFound, "%s has no task named %q; `belay cron list` lists them", git.MainCheckout(target.Dir), target.Name)
 	}
 	return tasks[i], nil
 }

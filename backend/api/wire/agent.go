@@ -13,6 +13,8 @@ type Agent struct {
 	StateSince     time.Time  `json:"state_since"`
 	Dir            string     `json:"dir"`
 	Branch         *string    `json:"branch"`
+	Worktree       *string    `json:"worktree" doc:"The top of the worktree that Belay made, if it works in one."`
+	Base           *string    `json:"base" doc:"The branch that its worktree was cut from."`
 	PID            *int       `json:"pid"`
 	HolderPID      *int       `json:"holder_pid"`
 	Task           *string    `json:"task" doc:"The start of the first prompt, or the command of belay run."`
@@ -25,6 +27,8 @@ type Agent struct {
 	ResumesAt      *time.Time `json:"resumes_at" doc:"When a waiting agent is tried again."`
 	BackTo         *string    `json:"back_to" doc:"Its preferred login, once that has reset."`
 	Order          []string   `json:"order" nullable:"false" doc:"Its own order; empty when it follows the setting."`
+	Changes        *Changes   `json:"changes,omitempty" doc:"Left out outside git, and until they have been counted."`
+	Overlaps       []Overlap  `json:"overlaps" nullable:"false"`
 	ExitCode       *int       `json:"exit_code"`
 	CreatedAt      time.Time  `json:"created_at"`
 }
@@ -42,6 +46,8 @@ type NewAgent struct {
 	Args        []string `json:"args,omitempty" nullable:"false"`
 	Order       []string `json:"order,omitempty" nullable:"false" doc:"Logins to hand off to, in place of the configured order."`
 	Env         []string `json:"env,omitempty" nullable:"false" doc:"The caller's KEY=VALUE list, kept in memory only. The login shell's when left out."`
+	Worktree    *bool    `json:"worktree,omitempty" doc:"Whether it gets a worktree. Left out, it does if another agent is live in its checkout."`
+	WithChanges bool     `json:"with_changes,omitempty" doc:"A worktree starts with a copy of the checkout's uncommitted edits."`
 	Cols        int      `json:"cols,omitempty"`
 	Rows        int      `json:"rows,omitempty"`
 	AwaitViewer bool     `json:"await_viewer,omitempty" doc:"Start once a viewer is attached, so that it sees every byte."`
@@ -50,7 +56,9 @@ type NewAgent struct {
 // StartedAgent is the answer to NewAgent.
 type StartedAgent struct {
 	Agent
-	Warning *string `json:"warning" doc:"One line, when a wall would find the next login unable to take over."`
+	Notice       *string `json:"notice" doc:"One line, on the worktree that it got or why it shares a checkout."`
+	SetupProblem *string `json:"setup_problem" doc:"Why its worktree is not fully ready."`
+	Warning      *string `json:"warning" doc:"One line, when a wall would find the next login unable to take over."`
 }
 
 // Order replaces an agent's own order.

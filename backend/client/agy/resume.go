@@ -29,3 +29,8 @@ func (c Client) Carry(conversation client.ConversationSeen, to client.Login) (cl
 	}
 	return client.ConversationSeen{ID: conversation.ID}, nil
 }
+
+// KeepsFolder implements client.Resumer.
+func (Client) KeepsFolder(args []string) bool {
+	return parse(args).Has(conversationFlags()...)
+}

@@ -77,3 +77,8 @@ func carryBelongings(conversation client.ConversationSeen, from, to string) erro
 }
 
 func isName(text string) bool { return text != "" && !strings.ContainsAny(text, `/\.*?[`) }
+
+// KeepsFolder implements client.Resumer.
+func (Client) KeepsFolder(args []string) bool {
+	return parse(args).Has("-c", "--continue", "-r", "--resume", "--from-pr", "--teleport", "-w", "--worktree")
+}

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -44,7 +43,12 @@ func (Client) Trusts(login client.Login) (bool, error) {
 }
 
 // Trust implements client.FolderTruster. Claude Code records no refusal: false only means that it has not been told.
-func (c Client) Trust(login client.Login) error {
+func (c Client) Trust(login client.Login) error { return c.trust(login, true) }
+
+// TrustOnly implements client.FolderTruster.
+func (c Client) TrustOnly(login client.Login) error { return c.trust(login, false) }
+
+func (c Client) trust(login client.Login, whole bool) error {
 	if trusted, err := c.Trusts(login); trusted || err != nil {
 		return err
 	}
@@ -62,7 +66,7 @@ func (c Client) Trust(login client.Login) error {
 	if err != nil {
 		return err
 	}
-	if state, err = sjson.SetBytes(state, trustKey(cmp.Or(place.Main, place.Dir)), true); err != nil {
+	if state, err = sjson.SetBytes(state, trustKey(place.Top(whole)), true); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return files.Replace(path, state)

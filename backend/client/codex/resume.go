@@ -121,3 +121,9 @@ func withRelatives(home, rollout string) ([]string, error) {
 	}
 	return rollouts, nil
 }
+
+// KeepsFolder implements client.Resumer.
+func (Client) KeepsFolder(args []string) bool {
+	line := parse(args)
+	return subcommand(line) == "resume" || subcommand(line) == "fork" || line.Has("-C", "--cd", "--worktree")
+}

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -58,7 +57,12 @@ func (c config) trustIn(place repo.Place) string {
 }
 
 // Trust implements client.FolderTruster.
-func (Client) Trust(login client.Login) error {
+func (Client) Trust(login client.Login) error { return trust(login, true) }
+
+// TrustOnly implements client.FolderTruster.
+func (Client) TrustOnly(login client.Login) error { return trust(login, false) }
+
+func trust(login client.Login, whole bool) error {
 	place, err := repo.Locate(login.Dir)
 	if err != nil {
 		return err
@@ -75,7 +79,7 @@ func (Client) Trust(login client.Login) error {
 	default:
 		return fault.New(fault.Refused, "%s marks %s as untrusted; change that there to trust it", path, place.Dir)
 	}
-	dir := cmp.Or(place.Main, place.Dir)
+	dir := place.Top(whole)
 	text, err = withTrust(text, dir)
 	var after config
 	if err != nil || toml.Unmarshal(text, &after) != nil || after.trustIn(place) != trusted {

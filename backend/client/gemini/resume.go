@@ -100,3 +100,8 @@ func (Client) LastingArgs(args []string) []string {
 	passing := strings.Join([]string{promptFlags, modeFlags, conversationFlags, "-y --yolo -m --model"}, " ")
 	return parse(args).Flags().Without(strings.Fields(passing)...).Words()
 }
+
+// KeepsFolder implements client.Resumer.
+func (Client) KeepsFolder(args []string) bool {
+	return parse(args).Has("-r", "--resume", "--session-file", "-w", "--worktree")
+}

@@ -49,6 +49,9 @@ func (Client) Trust(login client.Login) error {
 	return writeJSON(trustPath(login), rules)
 }
 
+// TrustOnly implements client.FolderTruster. Gemini CLI files trust by folder in any case.
+func (c Client) TrustOnly(login client.Login) error { return c.Trust(login) }
+
 // judge finds the rule for the login's folder, which is the longest of those that cover it.
 func judge(login client.Login) (verdict string, rules map[string]string, err error) {
 	switch forced := login.Env.Get("GEMINI_CLI_TRUST_WORKSPACE"); {

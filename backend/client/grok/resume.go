@@ -40,3 +40,8 @@ func (Client) Carry(conversation client.ConversationSeen, to client.Login) (clie
 	}
 	return carried, nil
 }
+
+// KeepsFolder implements client.Resumer.
+func (Client) KeepsFolder(args []string) bool {
+	return parse(args).Has("-c", "--continue", "-r", "--resume", "-w", "--worktree", "--cwd")
+}

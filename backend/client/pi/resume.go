@@ -43,3 +43,8 @@ func conversationFlags() []string {
 func (Client) LastingArgs(args []string) []string {
 	return parse(args).Flags().Without(conversationFlags()...).Without("--model", "--provider", "--api-key").Words()
 }
+
+// KeepsFolder implements client.Resumer.
+func (Client) KeepsFolder(args []string) bool {
+	return parse(args).Has("-c", "--continue", "-r", "--resume", "--session", "--fork")
+}

@@ -16,6 +16,14 @@ type Place struct {
 	Main string
 }
 
+// Top is the folder under which trust is filed: for the whole repository, or for Dir alone.
+func (p Place) Top(whole bool) string {
+	if whole && p.Main != "" {
+		return p.Main
+	}
+	return p.Dir
+}
+
 // Locate looks for .git as the clients do. They do not ask git, whose answer depends on ownership and GIT_DIR.
 func Locate(dir string) (Place, error) {
 	dir, err := filepath.Abs(dir)
