@@ -20,6 +20,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/api"
 	"belay/backend/attention"
+	"belay/backend/changes"
 	"belay/backend/config"
 	"belay/backend/conversation"
 	"belay/backend/event"
@@ -28,6 +29,7 @@ import (
 	"belay/backend/history"
 	"belay/backend/history/stores"
 	"belay/backend/home"
+	"belay/backend/land"
 	"belay/backend/login"
 	"belay/backend/mail"
 	"belay/backend/schedule"
@@ -106,6 +108,8 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 		Logins: logins, Usage: usage.New(logins, list), Files: watcher, Shell: &shell.Login{},
 	}
 	agents.Worktrees = &worktree.Service{DB: db, Events: events, Attention: list, Logins: logins}
+	diffs := changes.New(agents)
+	agents.Worked = diffs.Worked
 	mailbox := mail.New(agents, spawn)
 	handoffs, cron := handoff.New(agents, mailbox), schedule.New(agents, mailbox, spawn)
 	homes := &stores.Service{DB: db, Logins: logins, Shell: agents.Shell, Files: watcher}
@@ -121,12 +125,15 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	spawn(mailbox.Serve)
 	spawn(handoffs.Serve)
 	spawn(cron.Serve)
+	landings := land.New(agents, mailbox)
+	spawn(landings.Serve)
+	spawn(diffs.Serve)
 	spawn(homes.Serve)
 	counts := &tokens.Service{Home: source.Home, Stores: homes}
 	spawn(counts.Serve)
 	return &api.Server{
-		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Mail: mailbox, Cron: cron,
-		Stores: homes, Tokens: counts, History: conversations,
+		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Land: landings, Mail: mailbox, Cron: cron,
+		Stores: homes, Tokens: counts, History: conversations, Changes: diffs,
 		Reader: &conversation.Service{Locate: conversations.Locate, Legs: homes.Legs, Files: watcher, Events: events},
 	}, nil
 }

@@ -20,7 +20,7 @@ type step string
 const (
 	queued   step = "queued"
 	rebasing step = "rebasing"
-	testing  step = "testing"
+	proving  step = "testing"
 	merging  step = "merging"
 	settling step = "settling" // the trunk has moved; the owner's branch and the remote follow
 	landed   step = "landed"
@@ -106,7 +106,7 @@ func (l Landing) sentence() string {
 		return "Queued to land on " + w.Trunk + "."
 	case rebasing:
 		return "Rebasing on " + w.Trunk + "."
-	case testing:
+	case proving:
 		return "Testing with `" + w.Test + "`."
 	case merging:
 		return "Moving " + w.Trunk + "."
@@ -154,7 +154,7 @@ func Get(ctx context.Context, q store.Querier, id int64) (wire.Landing, error) {
 // List reads landings, latest first.
 func List(ctx context.Context, q store.Querier, query wire.LandingQuery) ([]wire.Landing, error) {
 	if query.Repo != "" {
-		query.Repo = git.Repository(query.Repo)
+		query.Repo = git.MainCheckout(query.Repo)
 	}
 	found, err := store.All[Landing](ctx, q, `SELECT * FROM landings WHERE (?1 = '' OR owner = 'agent:' || ?1) AND ?2 IN ('', repo)
 		AND ?3 IN ('', iif(step IN ('queued', 'landed', 'bounced'), step, 'running')) ORDER BY id DESC LIMIT ?4`,

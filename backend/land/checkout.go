@@ -1,0 +1,111 @@
+package land
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belay/backend/environ"
+	"belay/backend/git"
+)
+
+// checkout is a folder, with the questions that a landing asks git there.
+type checkout struct{ git.Folder }
+
+func at(dir string, env environ.Env) checkout { return checkout{git.Folder{Dir: dir, Env: env}} }
+
+// with overrides git's settings, each written KEY=VALUE.
+func (c checkout) with(settings ...string) checkout {
+	n, _ := strconv.Atoi(c.Env.Get("GIT_CONFIG_COUNT"))
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "=")
+		c.Env = c.Env.With(fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, value), fmt.Sprint("GIT_CONFIG_COUNT=", n+1))
+		n++
+	}
+	return c
+}
+
+// named gives git an identity where the user has given it none.
+func (c checkout) named(ctx context.Context) checkout {
+	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+		if _, err := c.Run(ctx, "var", role+"_IDENT"); err != nil {
+			c.Env = c.Env.With(role+"_NAME=Belay", role+"_EMAIL=belay@localhost")
+		}
+	}
+	return c
+}
+
+func (c checkout) do(ctx context.Context, args ...string) error {
+	_, err := c.Run(ctx, args...)
+	return err
+}
+
+// ask is Run for a question to which a failure is the answer "".
+func (c checkout) ask(ctx context.Context, args ...string) string {
+	if answer, err := c.Run(ctx, args...); err == nil {
+		return answer
+	}
+	return ""
+}
+
+// paths runs a command that was given -z.
+func (c checkout) paths(ctx context.Context, args ...string) ([]string, error) {
+	list, err := c.Run(ctx, args...)
+	return slices.Compact(strings.FieldsFunc(list, func(r rune) bool { return r == 0 })), err
+}
+
+func ref(branch string) string { return "refs/heads/" + branch }
+
+// tip is the commit of a branch, or "".
+func (c checkout) tip(ctx context.Context, branch string) string {
+	return c.ask(ctx, "show-ref", "--verify", "--hash", ref(branch))
+}
+
+func (c checkout) treeOf(ctx context.Context, commit string) (string, error) {
+	return c.Run(ctx, "rev-parse", "--verify", commit+"^{tree}")
+}
+
+func (c checkout) contains(ctx context.Context, commit, ancestor string) bool {
+	return c.do(ctx, "merge-base", "--is-ancestor", ancestor, commit) == nil
+}
+
+func (c checkout) hasMerges(ctx context.Context, from, to string) bool {
+	return c.ask(ctx, "rev-list", "--merges", "-1", from+".."+to) != ""
+}
+
+// unfinished names what git is in the middle of here, or is "".
+func (c checkout) unfinished(ctx context.Context) string {
+	private := c.ask(ctx, "rev-parse", "--absolute-git-dir")
+	for _, sign := range [][2]string{
+		{"rebase-merge", "a rebase"}, {"rebase-apply", "a rebase"}, {"MERGE_HEAD", "a merge"},
+		{"CHERRY_PICK_HEAD", "a cherry-pick"}, {"REVERT_HEAD", "a revert"},
+	} {
+		if private != "" && exists(private, sign[0]) {
+			return sign[1]
+		}
+	}
+	if c.ask(ctx, "ls-files", "--unmerged") != "" {
+		return "a conflict"
+	}
+	return ""
+}
+
+// beingRebased finds what `git worktree list` hides, since a rebase detaches HEAD.
+func beingRebased(gitDir, branch string) bool {
+	main, _ := fs.Glob(os.DirFS(gitDir), "rebase-*/head-name") // The patterns are sound.
+	others, _ := fs.Glob(os.DirFS(gitDir), "worktrees/*/rebase-*/head-name")
+	return slices.ContainsFunc(append(main, others...), func(path string) bool {
+		name, _ := os.ReadFile(filepath.Join(gitDir, path))
+		return strings.TrimSpace(string(name)) == ref(branch)
+	})
+}
+
+func exists(path ...string) bool {
+	_, err := os.Lstat(filepath.Join(path...))
+	return err == nil
+}
