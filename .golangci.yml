@@ -88,22 +88,23 @@ linters:
           files:
             - "**/backend/**"
             - "!$test"
-            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule}/**"
+            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,changes}/**"
           deny:
             - { pkg: belay/backend/mail, desc: *up }
             - { pkg: belay/backend/schedule, desc: *up }
+            - { pkg: belay/backend/changes, desc: *up }
         agents:
           files:
             - "**/backend/**"
             - "!$test"
-            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,agent}/**"
+            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,changes,agent}/**"
           deny:
             - { pkg: belay/backend/agent, desc: *up }
         services:
           files:
             - "**/backend/**"
             - "!$test"
-            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,agent}/**"
+            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,changes,agent}/**"
             - "!**/backend/{login,usage,terminal,worktree,history,conversation,tokens,harness}/**"
           deny:
             - { pkg: belay/backend/login, desc: *up }
@@ -119,7 +120,7 @@ linters:
           files:
             - "**/backend/**"
             - "!$test"
-            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,agent}/**"
+            - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,changes,agent}/**"
             - "!**/backend/{login,usage,worktree,history,conversation,tokens,harness,client}/**"
           deny:
             - { pkg: belay/backend/client, desc: *up }

@@ -49,6 +49,7 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 		p.ConversationID = cmp.Or(fact.ID, p.ConversationID)
 	case client.TurnEnded:
 		p.endTurn(at)
+		l.worked()
 	case client.InputNeeded:
 		p.Asking, p.Question = true, summary(fact.Question, l.env)
 	case client.InputGiven:
@@ -63,6 +64,7 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 		p.Tools = withID(p.Tools, fact.ID, !at.Before(p.TurnEnd))
 	case client.ToolEnded:
 		p.Tools = withID(p.Tools, fact.ID, false)
+		l.worked()
 	case client.SubagentStarted:
 		p.Subagents = withID(p.Subagents, fact.ID, true)
 	case client.SubagentEnded:

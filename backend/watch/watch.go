@@ -32,27 +32,35 @@ func Start(ctx context.Context) (*Files, error) {
 			case <-ctx.Done():
 				return
 			case change := <-watcher.Events:
-				if change.Has(fsnotify.Remove | fsnotify.Rename) {
-					_ = watcher.Add(change.Name) // A file that was replaced is a new one to the system.
-				}
-				f.tell(func(path string) bool { return path == change.Name || path == filepath.Dir(change.Name) })
+				f.tell(change)
 			case err := <-watcher.Errors:
 				slog.WarnContext(ctx, "changes to files may have been missed", "error", err)
-				f.tell(func(string) bool { return true })
+				f.tellAll()
 			}
 		}
 	}()
 	return f, nil
 }
 
-func (f *Files) tell(concerns func(path string) bool) {
+func (f *Files) tell(change fsnotify.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for path, listeners := range f.listeners {
-		if concerns(path) {
-			for changed := range listeners {
-				(*changed)()
-			}
+	if change.Has(fsnotify.Remove|fsnotify.Rename) && f.listeners[change.Name] != nil {
+		_ = f.watcher.Add(change.Name) // A file that was replaced is a new one to the system.
+	}
+	for _, path := range []string{change.Name, filepath.Dir(change.Name)} {
+		for changed := range f.listeners[path] {
+			(*changed)()
+		}
+	}
+}
+
+func (f *Files) tellAll() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, listeners := range f.listeners {
+		for changed := range listeners {
+			(*changed)()
 		}
 	}
 }

@@ -27,7 +27,7 @@ type Agent struct {
 	ResumesAt      *time.Time `json:"resumes_at" doc:"When a waiting agent is tried again."`
 	BackTo         *string    `json:"back_to" doc:"Its preferred login, once that has reset."`
 	Order          []string   `json:"order" nullable:"false" doc:"Its own order; empty when it follows the setting."`
-	Changes        *Changes   `json:"changes,omitempty" doc:"Left out outside git, and until they have been counted."`
+	Changes        *Counted   `json:"changes" doc:"Null outside git, and until they have been counted."`
 	Overlaps       []Overlap  `json:"overlaps" nullable:"false"`
 	ExitCode       *int       `json:"exit_code"`
 	CreatedAt      time.Time  `json:"created_at"`

@@ -1,0 +1,102 @@
+package changes
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"belay/backend/agent"
+	"belay/backend/git"
+)
+
+const (
+	// settle lets a burst of writes end before a look.
+	settle = 250 * time.Millisecond
+	// A log that grows beside the source would otherwise be a look every moment.
+	longestRest = 30 * time.Second
+	// After a look a checkout rests this many times as long as it took.
+	restPerWork = 4
+	longestLook = time.Minute
+)
+
+// checkout is what is known of one. Only the service's loop uses it, but for stirred.
+type checkout struct {
+	place
+	agents  []agent.Agent
+	watches map[string]func()
+
+	seen    *snapshot
+	looks   int
+	problem string
+
+	stirred      func()
+	filesChanged atomic.Bool
+	// due is when the next look is, or zero. None comes before rested, and none for files alone before calm.
+	due, rested, calm time.Time
+	backOff           time.Duration
+}
+
+func (c *checkout) live() []agent.Agent {
+	return slices.DeleteFunc(slices.Clone(c.agents), func(a agent.Agent) bool { return !a.Live() })
+}
+
+// lookSoon asks for a look, not before an instant.
+func (c *checkout) lookSoon(notBefore time.Time) {
+	at := time.Now().Add(settle)
+	if at.Before(notBefore) {
+		at = notBefore
+	}
+	if c.due.IsZero() || at.Before(c.due) {
+		c.due = at
+	}
+}
+
+func (s *Service) look(ctx context.Context, c *checkout) {
+	began, before := time.Now(), c.seen
+	c.filesChanged.Store(false)
+	seen, err := s.snapshot(ctx, c)
+	if err != nil && ctx.Err() != nil {
+		return
+	} else if err != nil && err.Error() != c.problem {
+		slog.WarnContext(ctx, "count changes", "checkout", c.root, "error", err)
+	}
+	// A file that vanishes under git fails one look, so the last result stands for one more.
+	retry := err != nil && before != nil && c.problem == ""
+	if c.problem = ""; err != nil {
+		c.problem = err.Error()
+	}
+	same := seen == before || seen != nil && before != nil && seen.tree == before.tree && seen.head == before.head
+	if same && began.Sub(c.calm) < c.backOff+2*settle {
+		c.backOff = min(max(2*c.backOff, settle), longestRest)
+	} else {
+		c.backOff = 0
+	}
+	c.due, c.rested = time.Time{}, time.Now().Add(restPerWork*time.Since(began))
+	c.calm = c.rested.Add(c.backOff)
+	if retry {
+		c.lookSoon(c.calm)
+		return
+	}
+	before.discard()
+	s.looks++
+	c.seen, c.looks = seen, s.looks
+}
+
+func (s *Service) snapshot(ctx context.Context, c *checkout) (*snapshot, error) {
+	ctx, cancel := context.WithTimeout(ctx, longestLook)
+	defer cancel()
+	env, err := s.envOf(ctx, c.agents[0])
+	if err != nil {
+		return nil, err
+	}
+	folder := git.Folder{Dir: c.root, Env: env}
+	// A folder may be made inside a new one before that is watched.
+	for tries, grew := 0, len(c.live()) > 0; grew && tries < 3; tries++ {
+		if grew, err = s.watch(ctx, c, folder); err != nil {
+			return nil, err
+		}
+	}
+	return take(ctx, folder, c.bases(ctx, folder), s.scratch)
+}
