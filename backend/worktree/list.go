@@ -55,7 +55,7 @@ func (s *Service) List(ctx context.Context, query wire.WorktreeQuery, visits []V
 		row := all.add(tree.Path, tree.Repo)
 		row.Managed, row.Owner, row.Branch, row.ActiveAt = true, wire.OrNil(tree.Owner), &tree.Branch, tree.CreatedAt.OrNil()
 	}
-	resolved := all.addVisited(visits)
+	resolved := all.addVisited(slices.Concat(visits, []Visit{{Dir: query.Repo}}))
 	repo := stores.Repos{}.Of(query.Repo)
 	wanted := func(row *wire.Worktree) bool {
 		return repo == "" || row.Repo == filepath.Clean(repo) || strings.EqualFold(filepath.Base(row.Repo), repo)
@@ -183,7 +183,9 @@ func noteActivity(row *wire.Worktree, at time.Time) {
 }
 
 func judged(row wire.Worktree) wire.Worktree {
-	row.Orphaned = row.Owner == nil && (row.Managed || filepath.Dir(row.Path) == filepath.Join(row.Repo, git.WorktreesFolder))
+	// One may have lost its record. A rescue that was brought back is the user's, and has another branch.
+	looksOurs := filepath.Dir(row.Path) == filepath.Join(row.Repo, git.WorktreesFolder) && strings.HasPrefix(wire.Or(row.Branch, ""), "belay")
+	row.Orphaned = row.Owner == nil && (row.Managed || looksOurs)
 	if !isLocal(row.Path) {
 		return row
 	}

@@ -30,7 +30,8 @@ func (v *survey) checkNested(ctx context.Context, kept keptByGit, name string, i
 	changed, err := uncommittedIn(ctx, v.in(folder))
 	if err != nil {
 		return err
-	} else if len(changed) > 0 {
+	}
+	if len(changed) > 0 {
 		v.obstacle = fmt.Sprintf("the repository at %s has %s; commit and push there first", name, countAndName(changed, "uncommitted file"))
 	} else if info.IsDir() { // The others are under the worktree's part of .git, where checkModules looks.
 		err = v.checkPushed(ctx, name, gitDir, filepath.Join(v.Source, name, ".git"))
