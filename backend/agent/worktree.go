@@ -139,7 +139,7 @@ func (s *Service) settle(ctx context.Context, a *Agent, place *login.Place, at s
 }
 
 func movedNotice(name, neighbour string, t worktree.Tree, withChanges bool) string {
-	why, edits := "", "--with-changes brings uncommitted edits along"
+	why, edits := "", "--with-changes brings uncommitted edits"
 	if neighbour != "" {
 		why = neighbour + " is in this checkout, so "
 	}
@@ -169,13 +169,14 @@ func (s *Service) Setup(ctx context.Context, name string) (report wire.Setup, er
 		return report, err
 	}
 	t, found, err := worktree.At(ctx, s.DB, a.Worktree)
-	if err != nil {
+	switch {
+	case err != nil:
 		return report, err
-	} else if !found {
+	case !found:
 		return report, fault.New(fault.Refused, "%s works in %s, which is no worktree of Belay's, so there is nothing to set up", a.Name, a.Dir)
-	} else if git.Root(t.Path) != t.Path {
+	case git.Root(t.Path) != t.Path:
 		return report, fault.New(fault.Failed, "the worktree %s has gone; `belay worktrees` lists those that are left", t.Path)
-	} else if git.Root(t.Source) != t.Source {
+	case git.Root(t.Source) != t.Source:
 		t.Source = t.Repo // It was cut from a worktree that has gone since.
 	}
 	place, err := s.Place(ctx, a)

@@ -216,6 +216,9 @@ func (a *app) startBy(ctx context.Context, l launch, ask func(wire.NewAgent) (wi
 			return err
 		}
 	}
+	if started.Notice != nil && term.IsTerminal(os.Stderr.Fd()) {
+		time.Sleep(1500 * time.Millisecond) // A full-screen client, which waits for its viewer, is about to cover the line.
+	}
 	return a.attach(ctx, started.Name)
 }
 

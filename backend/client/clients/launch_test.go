@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/client/clients"
 	"belay/backend/environ"
 	"belay/backend/fault"
 	"belay/backend/files"
@@ -167,6 +168,21 @@ func TestResumingArguments(t *testing.T) {
 		plumbing := regexp.MustCompile(`^--settings \S+ | -c hooks=.*`)
 		if got = plumbing.ReplaceAllString(got, ""); err != nil || got != want {
 			t.Errorf("%s: got %q (%v), want %q", line, got, err, want)
+		}
+	}
+}
+
+func TestArgumentsThatKeepTheFolder(t *testing.T) {
+	for line, want := range map[string]bool{
+		"claude -c": true, "claude --resume=42": true, "claude -w": true, "claude --session-id 42": false, "claude -- --resume": false,
+		"codex resume --last": true, "codex -m o3 fork": true, "codex -c a=b": false, "codex -m resume": false,
+		"gemini -r latest": true, "gemini -m x": false, "pi --session a": true, "pi --no-session": false,
+		"agy --conversation 1": true, "agy": false, "grok -r": true, "grok -s 1": false,
+	} {
+		words := strings.Fields(line)
+		c, _ := clients.Named(words[0])
+		if resumer, _ := c.(client.Resumer); resumer.KeepsFolder(words[1:]) != want {
+			t.Errorf("%s: want %v", line, want)
 		}
 	}
 }
