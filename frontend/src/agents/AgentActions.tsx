@@ -4,6 +4,7 @@ import type { Agent } from "../api/types";
 import { Action } from "../ui/Action";
 import { Button } from "../ui/Button";
 import { Confirm } from "../ui/Confirm";
+import { RemoveDialog } from "../worktrees/RemoveDialog";
 import { isLive } from "./agent";
 import { HandoffDialog } from "./HandoffDialog";
 
@@ -16,7 +17,12 @@ export function AgentActions({ agent, look, onRemoved }: Props) {
   const live = isLive(agent);
   const end = () => answer(api.POST("/api/v1/agents/{name}/end", forAgent(name)));
   const restore = () => answer(api.POST("/api/v1/agents/{name}/restore", forAgent(name)));
-  const remove = () => answer(api.DELETE("/api/v1/agents/{name}", forAgent(name))).then(onRemoved);
+  const survey = () => answer(api.GET("/api/v1/agents/{name}/contents", forAgent(name)));
+  const remove = async (force: boolean) => {
+    const removed = await answer(api.DELETE("/api/v1/agents/{name}", { params: { path: { name }, query: { force } } }));
+    onRemoved?.();
+    return removed.worktree;
+  };
   return (
     <div className="actions">
       {live && agent.client && (
@@ -44,9 +50,10 @@ export function AgentActions({ agent, look, onRemoved }: Props) {
         </Confirm>
       )}
       {asking === "remove" && (
-        <Confirm title={`Remove ${name}?`} verb="Remove agent" action={remove} onClose={close}>
-          This takes the agent and its hand-offs off the board. The files in its folder stay.
-        </Confirm>
+        <RemoveDialog subject={name} verb="Remove agent" survey={survey} remove={remove} onClose={close}>
+          This takes the agent and its hand-offs off the board.{" "}
+          {agent.worktree ? "A worktree that is its own goes with it." : "The files in its folder stay."}
+        </RemoveDialog>
       )}
     </div>
   );

@@ -43,11 +43,11 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
 
   const start = useMutation({
     mutationFn: () => answer(api.POST("/api/v1/agents", { body: toRequest(values) })),
-    onSuccess: async ({ name, warning }) => {
+    onSuccess: async ({ name, warning, notice }) => {
       await refresh(new Set(["agent"]));
       onDraft({});
       onClose();
-      navigate(agentHref(name), { state: { warning } });
+      navigate(agentHref(name), { state: { warning, notice } });
     },
   });
   const submit = (event: SubmitEvent) => {
@@ -100,6 +100,16 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
             <option key={dir} value={dir} />
           ))}
         </datalist>
+        <Field label="Worktree" hint="A checkout and a branch of its own keep its work apart until it lands.">
+          {(control) => (
+            <select {...control} {...bind("worktree")}>
+              <option value="auto">If another agent is there</option>
+              <option value="own">Its own</option>
+              <option value="with-changes">Its own, with uncommitted edits</option>
+              <option value="none">None: work in the folder</option>
+            </select>
+          )}
+        </Field>
         <Field label="Name" hint="Optional. The folder's name is used otherwise.">
           {(control) => <input {...control} {...bind("name")} {...verbatim} />}
         </Field>

@@ -18,7 +18,14 @@ test("a folder that was cleared stays empty", () => {
 });
 
 test("a pasted path loses its quotes, and blank fields are left out", () => {
-  const request = toRequest({ client: "codex", login: "", dir: ' "/home/zoë/my shop" ', prompt: " \n", name: " " });
+  const request = toRequest({
+    client: "codex",
+    login: "",
+    dir: ' "/home/zoë/my shop" ',
+    prompt: " \n",
+    name: " ",
+    worktree: "auto",
+  });
   expect(request).toEqual({ client: "codex", dir: "/home/zoë/my shop" });
 });
 

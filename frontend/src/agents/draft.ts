@@ -1,7 +1,7 @@
 import type { Launchable, NewAgent } from "../api/types";
 
 /** What a person has put into the New agent form. A field that they left alone is absent. */
-export type Draft = Partial<Record<"client" | "login" | "dir" | "prompt" | "name", string>>;
+export type Draft = Partial<Record<"client" | "login" | "dir" | "prompt" | "name" | "worktree", string>>;
 
 /** The form's values: the draft over the first client that can start and the latest folder. */
 export function withDefaults(draft: Draft, launchable: Launchable | undefined): Required<Draft> {
@@ -11,11 +11,12 @@ export function withDefaults(draft: Draft, launchable: Launchable | undefined): 
     dir: launchable?.dirs[0] ?? "",
     prompt: "",
     name: "",
+    worktree: "auto",
     ...draft,
   };
 }
 
-export function toRequest({ client, login, dir, prompt, name }: Required<Draft>): NewAgent {
+export function toRequest({ client, login, dir, prompt, name, worktree }: Required<Draft>): NewAgent {
   return {
     client,
     // A login that was picked for another client does not count.
@@ -23,6 +24,8 @@ export function toRequest({ client, login, dir, prompt, name }: Required<Draft>)
     dir: unquoted(dir),
     prompt: prompt.trim() || undefined,
     name: name.trim() || undefined,
+    worktree: worktree === "auto" ? undefined : worktree !== "none",
+    with_changes: worktree === "with-changes" || undefined,
   };
 }
 

@@ -1,6 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { minute } from "../time/format";
 import { answer, api, forAgent, forId } from "./client";
+import type { Agent, LandingFilter } from "./types";
 
 export const statusQuery = queryOptions({
   queryKey: ["status"],
@@ -105,4 +106,35 @@ export const cronQuery = queryOptions({
   // An edit of a task's file is no event.
   refetchInterval: 10_000,
   refetchOnWindowFocus: true,
+});
+
+/** A diff runs git, so it is fetched again when the agent's own sum changes, and not at every event. */
+export const diffQuery = ({ name, changes }: Agent) =>
+  queryOptions({
+    queryKey: ["diff", name, changes],
+    queryFn: () => answer(api.GET("/api/v1/agents/{name}/diff", forAgent(name))),
+    meta: { topics: ["land"] },
+    refetchOnWindowFocus: true,
+    gcTime: 0,
+  });
+
+export const landingsQuery = (query: LandingFilter) =>
+  queryOptions({
+    queryKey: ["landings", query],
+    queryFn: () => answer(api.GET("/api/v1/landings", { params: { query } })),
+    meta: { topics: ["land"] },
+  });
+
+export const worktreesQuery = queryOptions({
+  queryKey: ["worktrees"],
+  queryFn: () => answer(api.GET("/api/v1/worktrees")),
+  // It runs git in every checkout, so it does not follow each edit of an agent's.
+  meta: { topics: ["worktree", "land"] },
+  refetchOnWindowFocus: true,
+});
+
+export const rescuesQuery = queryOptions({
+  queryKey: ["rescues"],
+  queryFn: () => answer(api.GET("/api/v1/worktrees/rescued")),
+  meta: { topics: ["worktree"] },
 });

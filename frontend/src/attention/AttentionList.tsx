@@ -16,6 +16,8 @@ const tones: Partial<Record<string, Tone>> = {
   handoff: "moving",
   "hand-back": "good",
   "handoff-failed": "bad",
+  "land-bounced": "bad",
+  conflict: "bad",
   wall: "bad",
   error: "bad",
   lost: "bad",

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useConnection } from "../api/connection";
 import { statusQuery } from "../api/queries";
 import { Button } from "../ui/Button";
+import { Removal } from "../worktrees/Removal";
 
 /** What is true of the whole board, whichever view is open. */
 export function Notices() {
@@ -25,6 +26,7 @@ export function Notices() {
         </p>
       )}
       {status && <Upgraded version={status.version} />}
+      <Removal />
     </>
   );
 }

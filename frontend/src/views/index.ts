@@ -7,6 +7,7 @@ import { Inbox } from "./inbox/Inbox";
 import { Overview } from "./overview/Overview";
 import { SettingsPage } from "./settings/SettingsPage";
 import { UsagePage } from "./usage/UsagePage";
+import { WorktreesPage } from "./worktrees/WorktreesPage";
 
 type View = {
   path: string;
@@ -19,6 +20,7 @@ export const views: View[] = [
   { path: "/", Page: Overview, tab: "Board" },
   { path: "/inbox", Page: Inbox, tab: "Inbox" },
   { path: "/conversations", Page: ConversationsPage, tab: "Conversations" },
+  { path: "/worktrees", Page: WorktreesPage, tab: "Worktrees" },
   { path: "/cron", Page: CronPage, tab: "Cron" },
   { path: "/usage", Page: UsagePage, tab: "Usage" },
   { path: "/settings", Page: SettingsPage, tab: "Settings" },

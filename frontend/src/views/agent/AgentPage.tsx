@@ -7,6 +7,7 @@ import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
 import { isLive } from "../../agents/agent";
 import { Outlook } from "../../agents/Outlook";
+import { Overlaps } from "../../agents/Overlaps";
 import { agentsQuery, attentionQuery } from "../../api/queries";
 import type { Agent } from "../../api/types";
 import { AttentionList } from "../../attention/AttentionList";
@@ -15,12 +16,14 @@ import { Reader } from "../../reader/Reader";
 import { useTitle } from "../../shell/useTitle";
 import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
+import { AgentDiff } from "./AgentDiff";
 import { Conversation } from "./Conversation";
 import { Handoffs } from "./Handoffs";
 import { Messages } from "./Messages";
 import { OwnOrder } from "./OwnOrder";
 import { Terminal } from "./Terminal";
 import { Timeline } from "./Timeline";
+import { Worktree } from "./Worktree";
 
 export function AgentPage() {
   const { name } = useParams<{ name: string }>();
@@ -36,23 +39,31 @@ export function AgentPage() {
 }
 
 function AgentView({ agent }: { agent: Agent }) {
-  // The outlook already offers the way back.
+  // These are told in full elsewhere on the page.
+  const told = ["hand-back", "conflict", "land-bounced"];
   const attention =
-    useQuery(attentionQuery).data?.filter((item) => item.agent === agent.name && item.kind !== "hand-back") ?? [];
-  const launchWarning = useHistoryState<{ warning?: string } | null>()?.warning;
+    useQuery(attentionQuery).data?.filter((item) => item.agent === agent.name && !told.includes(item.kind)) ?? [];
+  const launch = useHistoryState<{ warning?: string; notice?: string } | null>();
   return (
     <div className="agent-page">
       <Heading agent={agent} />
-      {agent.client ? <TerminalOrThread agent={agent} /> : <Terminal agent={agent} />}
+      <Main agent={agent} />
       {/* What comes and goes is beside the terminal, never above it: a change of size makes the client redraw. */}
       <div className="agent-side">
-        {launchWarning && (
+        {launch?.notice && (
+          <p className="notice" data-tone="neutral" role="status">
+            {launch.notice}
+          </p>
+        )}
+        {launch?.warning && (
           <p className="notice" data-tone="warning" role="status">
-            {launchWarning}
+            {launch.warning}
           </p>
         )}
         <Outlook agent={agent} />
+        <Overlaps agent={agent} most={20} />
         {attention.length > 0 && <AttentionList items={attention} />}
+        <Worktree agent={agent} />
         <Messages agent={agent} />
         {agent.client && isLive(agent) && <Conversation name={agent.name} />}
         {agent.client && <Handoffs agent={agent} />}
@@ -63,9 +74,10 @@ function AgentView({ agent }: { agent: Agent }) {
   );
 }
 
-function TerminalOrThread({ agent }: { agent: Agent }) {
+function Main({ agent }: { agent: Agent }) {
   const [params, setParams] = useSearchParams();
-  const thread = params.get("view") === "thread";
+  const thread = params.get("view") === "thread" && agent.client !== null;
+  const diff = params.get("view") === "diff";
   const choice = (label: string, chosen: boolean, query: string) => (
     <Button
       look={chosen ? undefined : "quiet"}
@@ -78,10 +90,13 @@ function TerminalOrThread({ agent }: { agent: Agent }) {
   return (
     <div className="agent-main">
       <div className="actions">
-        {choice("Terminal", !thread, "")}
-        {choice("Thread", thread, "view=thread")}
+        {choice("Terminal", !thread && !diff, "")}
+        {agent.client && choice("Thread", thread, "view=thread")}
+        {choice("Diff", diff, "view=diff")}
       </div>
-      {thread ? <Reader kind="thread" id={agent.name} /> : <Terminal agent={agent} />}
+      {thread && <Reader kind="thread" id={agent.name} />}
+      {diff && <AgentDiff agent={agent} />}
+      {!thread && !diff && <Terminal agent={agent} />}
     </div>
   );
 }

@@ -16,6 +16,8 @@ const tones: Partial<Record<string, Tone>> = {
   "agent.created": "neutral",
   "agent.ended": "neutral",
   "agent.lost": "bad",
+  "land.landed": "good",
+  "land.bounced": "bad",
   "leg.started": "neutral",
   "leg.walled": "bad",
   "leg.error": "bad",

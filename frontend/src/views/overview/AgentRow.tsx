@@ -4,7 +4,10 @@ import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
 import { agentHref, folderName, isLive } from "../../agents/agent";
 import { Outlook } from "../../agents/Outlook";
+import { Overlaps } from "../../agents/Overlaps";
 import type { Agent } from "../../api/types";
+import { Sum } from "../../diff/Sum";
+import { LandingNote } from "../../land/LandingNote";
 import { LoginTitle } from "../../logins/LoginTitle";
 import { Held } from "../../mail/Held";
 import { Ago } from "../../time/Time";
@@ -17,9 +20,14 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
           <Link href={agentHref(agent.name)}>{agent.name}</Link>
         </h3>
         <small className="one-line">
-          {folderName(agent.dir)}
+          {agent.worktree ? "worktree" : folderName(agent.dir)}
           {agent.branch && ` · ${agent.branch}`}
         </small>
+        {agent.changes && agent.changes.files > 0 && (
+          <Link className="agent-row-diff" href={`${agentHref(agent.name)}?view=diff`}>
+            <Sum {...agent.changes} />
+          </Link>
+        )}
       </div>
       <div className="agent-row-task">
         <p className="one-line">{agent.task ?? <span className="muted">No task yet</span>}</p>
@@ -39,6 +47,8 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
       <AgentActions agent={agent} look="quiet" />
       <Held name={agent.name} />
       <Outlook agent={agent} />
+      <Overlaps agent={agent} most={3} />
+      <LandingNote agent={agent} />
     </li>
   );
 });

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { agentsQuery, attentionQuery } from "../../api/queries";
 import { AttentionList } from "../../attention/AttentionList";
+import { Landed } from "../../land/Landed";
 import { LoginRow } from "../../logins/LoginRow";
 import { useSeenLogins } from "../../logins/seen";
 import { useTitle } from "../../shell/useTitle";
@@ -18,6 +19,7 @@ export function Overview() {
       <NeedsYou />
       <Logins />
       <Agents />
+      <Landed />
     </div>
   );
 }

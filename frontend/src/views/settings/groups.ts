@@ -21,6 +21,17 @@ const named: Record<string, Record<string, [label: string, unit?: string]>> = {
     "mailbox.escalation_seconds": ["Tell me of a held message after", "s"],
     "mailbox.retention_days": ["Keep messages for", "days"],
   },
+  Worktrees: {
+    "worktree.auto": ["Automatic worktrees"],
+    "worktree.setup": ["Set-up command"],
+    "worktree.setup_seconds": ["Time for set-up", "s"],
+  },
+  Land: {
+    "land.test": ["Test command"],
+    "land.timeout_seconds": ["Time for the test", "s"],
+    "land.trunk": ["Trunk"],
+    "land.push": ["Push after landing"],
+  },
   General: {
     notifications: ["Notifications"],
     tray: ["Tray"],
@@ -35,7 +46,7 @@ const repeated = [
   { title: "Programs", pattern: /^clients\.(.+)\.bin$/, placeholder: "The one on PATH" },
 ];
 
-const titles = ["Hand-offs", "Reserves", "Messages", "General", "Arguments", "Programs"];
+const titles = ["Hand-offs", "Reserves", "Messages", "Worktrees", "Land", "General", "Arguments", "Programs"];
 
 type Known = Pick<Usage, "login" | "title" | "seen">;
 
