@@ -75,7 +75,7 @@ type work struct {
 }
 
 // bounce is an outcome, which travels as an error.
-type bounce struct { //nolint:errname // It is the project's word.
+type bounce struct {
 	Reason, Sentence, Tail string
 	Files                  []string
 }

@@ -42,7 +42,7 @@ func (t trip) testJob() proc.Job { return proc.Job("test-" + t.w.Mark) }
 func (s *Service) run(ctx context.Context, l Landing) (err error) {
 	t := trip{Service: s, l: &l, w: &l.Work.V}
 	if t.env, err = s.envOf(ctx, l); err != nil {
-		return err
+		return errors.Join(err, s.tellStuck(ctx, l, err))
 	}
 	t.repo = at(l.Repo, t.gitJob().Env(t.env)).named(ctx)
 	t.scratch = at(s.agents.Home.File("landing", "belay-land-"+t.w.Mark), t.repo.Env).with(scratchSettings...)

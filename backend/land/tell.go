@@ -30,6 +30,16 @@ func (s *Service) log(ctx context.Context, tx *store.Tx, l Landing) {
 	s.agents.Events.Append(ctx, tx, event.Entry{Type: "land." + string(l.Step), Agent: l.agent(), Text: plain.Line(l.sentence(), 300), Data: data})
 }
 
+func (s *Service) tellStuck(ctx context.Context, l Landing, cause error) error {
+	return s.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		s.agents.Attention.Raise(ctx, tx, attention.Item{
+			Key: AttentionKey(l.Owner), Kind: "land-warning", Agent: l.agent(), Title: "The landing of " + l.name() + " is stuck",
+			Detail: cause.Error() + ". Belay keeps trying.",
+		})
+		return nil
+	})
+}
+
 // finish stores the outcome, and tells those who must act on it.
 func (s *Service) finish(ctx context.Context, tx *store.Tx, l *Landing) error {
 	w, key := l.Work.V, AttentionKey(l.Owner)
