@@ -6,6 +6,9 @@ export const agentHref = (name: string) => `/agents/${encodeURIComponent(name)}`
 
 export const folderName = (dir: string) => dir.split(/[\\/]/).findLast(Boolean) ?? dir;
 
+/** The folder that an agent was started for, and not its worktree, which only repeats its name. */
+export const projectName = ({ dir }: Agent) => folderName(dir.replace(/[\\/]\.belay[\\/]worktrees[\\/][^\\/]+/, ""));
+
 /** A candidate as a hand-off names it. One login can be several candidates, each with its own model. */
 export const rungOf = ({ login, model }: Candidate) => (model ? `${login}/${model}` : login);
 

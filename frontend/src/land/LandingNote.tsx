@@ -8,9 +8,12 @@ import { latestOf, statuses } from "./landing";
 export function LandingNote({ agent }: { agent: Agent }) {
   const landing = latestOf(useQuery(landingsQuery({})).data, agent);
   if (!landing || landing.status === "landed") return null;
+  const [label, tone] = statuses[landing.status];
   return (
     <div className="outlook">
-      <p data-tone={statuses[landing.status][1]}>{landing.detail}</p>
+      <p data-tone={tone}>
+        {label}: {landing.detail}
+      </p>
     </div>
   );
 }

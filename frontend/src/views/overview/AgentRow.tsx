@@ -2,7 +2,7 @@ import { memo } from "react";
 import { Link } from "wouter";
 import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
-import { agentHref, folderName, isLive } from "../../agents/agent";
+import { agentHref, isLive, projectName } from "../../agents/agent";
 import { Outlook } from "../../agents/Outlook";
 import { Overlaps } from "../../agents/Overlaps";
 import type { Agent } from "../../api/types";
@@ -20,7 +20,7 @@ export const AgentRow = memo(function AgentRow({ agent }: { agent: Agent }) {
           <Link href={agentHref(agent.name)}>{agent.name}</Link>
         </h3>
         <small className="one-line">
-          {agent.worktree ? "worktree" : folderName(agent.dir)}
+          {projectName(agent)}
           {agent.branch && ` · ${agent.branch}`}
         </small>
         {agent.changes && agent.changes.files > 0 && (
