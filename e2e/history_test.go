@@ -33,7 +33,7 @@ func TestAConversationMadeOutsideBelayListsOpensSearchesAndContinues(t *testing.
 			r.Run("history", "continue", id, "--detach", "--name", "again")
 			r.UntilState("again", "idle")
 			r.Submit("again", later)
-			r.Contains("the next request", string(r.UntilAsked(client, later).Body), task, "quetzal")
+			r.Contains("the next request", r.UntilAsked(client, later).Body, task, "quetzal")
 			if now := rig.JSON[[]wire.Conversation](r, "history", "--all"); len(now) != 1 || now[0].ID != id || !now[0].Current || *now[0].Agent != "again" {
 				t.Errorf("once continued it lists as %+v", now)
 			}
