@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/changes"
 	"belay/backend/conversation"
 	"belay/backend/fault"
 	"belay/backend/handoff"
@@ -33,7 +34,9 @@ type Server struct {
 	Agents   *agent.Service
 	Handoffs *handoff.Service
 	Land     *land.Service
+	Cards    Cards
 	Mail     *mail.Service
+	Changes  *changes.Service
 	Cron     *schedule.Service
 	Stores   *stores.Service
 	Tokens   *tokens.Service
@@ -60,7 +63,9 @@ func (s *Server) Handler() http.Handler {
 	s.terminalRoute()
 	s.handoffRoutes()
 	s.landRoutes()
+	s.cardRoutes()
 	s.loginRoutes()
+	s.diffRoute()
 	s.mailRoutes()
 	s.cronRoutes()
 	s.historyRoutes()

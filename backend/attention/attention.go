@@ -3,6 +3,8 @@ package attention
 
 import (
 	"context"
+	"strconv"
+	"strings"
 
 	"belay/backend/api/wire"
 	"belay/backend/event"
@@ -104,6 +106,10 @@ func (l List) Open(ctx context.Context) ([]wire.Attention, error) {
 		items[i] = wire.Attention{
 			ID: r.ID, Kind: r.Kind, Agent: wire.OrNil(r.Agent), Title: r.Title, Detail: r.Detail, Since: r.Since.Time,
 			Login: wire.OrNil(r.Login), Until: r.Until.OrNil(),
+		}
+		if id, aboutCard := strings.CutPrefix(r.Key, "card:"); aboutCard {
+			card, _ := strconv.ParseInt(id, 10, 64)
+			items[i].Card = wire.OrNil(card)
 		}
 	}
 	return items, err

@@ -41,6 +41,7 @@ type Attention struct {
 	Since  time.Time  `json:"since"`
 	Login  *string    `json:"login" doc:"The login that it is about; for hand-back, the one to return to."`
 	Until  *time.Time `json:"until" doc:"An instant to count down to."`
+	Card   *int64     `json:"card" doc:"The card that it is about, for the kinds card-review, card-stuck and card-failed."`
 }
 
 // Event is one entry of the log.

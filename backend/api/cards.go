@@ -1,0 +1,93 @@
+package api
+
+import (
+	"context"
+
+	"belay/backend/api/wire"
+)
+
+// Cards is the card service.
+type Cards interface {
+	Add(context.Context, wire.NewCard) (wire.Card, error)
+	List(context.Context, wire.CardQuery) (wire.CardPage, error)
+	Show(context.Context, int64) (wire.CardDetail, error)
+	Review(context.Context, int64) (wire.CardReview, error)
+	Diff(context.Context, int64, bool) (wire.Diff, error)
+	Log(context.Context, int64, wire.CardLogQuery) (wire.CardLog, error)
+	Act(context.Context, int64, string, wire.CardAction) (wire.Card, error)
+	Take(context.Context, int64, wire.Continuation) (string, error)
+	SuggestLeases(context.Context, int64) (wire.CardLeases, error)
+	SetLeases(context.Context, int64, []string) (wire.Card, error)
+	Remove(context.Context, int64, wire.RemovalOptions) (wire.RemovedCard, error)
+	Floor(context.Context, wire.FloorQuery) (wire.Floor, error)
+}
+
+type (
+	// OfCard is the input of a route about one card.
+	OfCard struct {
+		ID int64 `path:"id"`
+	}
+	cardBody[T any] struct {
+		OfCard
+		Body T
+	}
+	cardDiffInput struct {
+		OfCard
+		Stat bool `query:"stat" doc:"Leave the patches out."`
+	}
+	cardLogInput struct {
+		OfCard
+		wire.CardLogQuery
+	}
+	cardActionInput struct {
+		OfCard
+		Action string `path:"action" enum:"run,pause,resume,kill,reassign,retry,approve,changes"`
+		Body   *wire.CardAction
+	}
+	cardRemovalInput struct {
+		OfCard
+		wire.RemovalOptions
+	}
+)
+
+func (s *Server) cardRoutes() {
+	answer(s, op{"POST", "/cards", ownerOnly, "addCard", "Add a card"},
+		func(ctx context.Context, in *body[wire.NewCard]) (wire.Card, error) { return s.Cards.Add(ctx, in.Body) })
+	answer(s, op{"GET", "/cards", ownerOnly, "listCards", "List cards, newest first, and count them by lane"},
+		func(ctx context.Context, in *wire.CardQuery) (wire.CardPage, error) { return s.Cards.List(ctx, *in) })
+	answer(s, op{"GET", "/cards/{id}", ownerOnly, "getCard", "Describe a card, with its legs"},
+		func(ctx context.Context, in *OfCard) (wire.CardDetail, error) { return s.Cards.Show(ctx, in.ID) })
+	answer(s, op{"GET", "/cards/{id}/review", ownerOnly, "getCardReview", "Read a card's bundle, test tail and artifacts"},
+		func(ctx context.Context, in *OfCard) (wire.CardReview, error) { return s.Cards.Review(ctx, in.ID) })
+	answer(s, op{"GET", "/cards/{id}/diff", ownerOnly, "getCardDiff", "Compare a card's worktree with its base"},
+		func(ctx context.Context, in *cardDiffInput) (wire.Diff, error) {
+			return s.Cards.Diff(ctx, in.ID, in.Stat)
+		})
+	answer(s, op{"GET", "/cards/{id}/log", ownerOnly, "getCardLog", "Read a leg's log, or wait for more of it"},
+		func(ctx context.Context, in *cardLogInput) (wire.CardLog, error) {
+			return s.Cards.Log(ctx, in.ID, in.CardLogQuery)
+		})
+	answer(s, op{"POST", "/cards/{id}/actions/{action}", ownerOnly, "actOnCard", "Act on a card"},
+		func(ctx context.Context, in *cardActionInput) (wire.Card, error) {
+			return s.Cards.Act(ctx, in.ID, in.Action, wire.Or(in.Body, wire.CardAction{}))
+		})
+	answer(s, op{"POST", "/cards/{id}/take", ownerOnly, "takeCard", "Pause a card, and continue it in a terminal"},
+		func(ctx context.Context, in *cardBody[wire.Continuation]) (wire.Agent, error) {
+			_, err := s.Cards.Take(ctx, in.ID, in.Body)
+			return wire.Agent{}, err
+		})
+	answer(s, op{"GET", "/cards/{id}/suggested-leases", ownerOnly, "suggestCardLeases", "Suggest leases from what a card's legs have changed"},
+		func(ctx context.Context, in *OfCard) (wire.CardLeases, error) {
+			return s.Cards.SuggestLeases(ctx, in.ID)
+		})
+	answer(s, op{"PUT", "/cards/{id}/leases", ownerOnly, "setCardLeases", "Replace the leases of a card that is not running"},
+		func(ctx context.Context, in *cardBody[wire.CardLeases]) (wire.Card, error) {
+			return s.Cards.SetLeases(ctx, in.ID, in.Body.Leases)
+		})
+	answer(s, op{"DELETE", "/cards/{id}", ownerOnly, "removeCard", "Remove a card that is not running, and its worktree"},
+		func(ctx context.Context, in *cardRemovalInput) (wire.RemovedCard, error) {
+			return s.Cards.Remove(ctx, in.ID, in.RemovalOptions)
+		})
+	answer(s, op{"GET", "/floor", ownerOnly, "getFloor", "List the leases that cards held, and their waits"},
+		func(ctx context.Context, in *wire.FloorQuery) (wire.Floor, error) { return s.Cards.Floor(ctx, *in) })
+}
