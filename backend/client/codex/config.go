@@ -24,6 +24,7 @@ type config struct {
 	Projects map[string]struct {
 		Trust string `toml:"trust_level"`
 	} `toml:"projects"`
+	Servers map[string]any `toml:"mcp_servers"`
 }
 
 // usesLogin is false for a provider that has no use for OpenAI's login.

@@ -122,13 +122,13 @@ func (l Line) WithPrompt(keep int, prompt string) Line {
 		keep--
 		return keep < 0
 	})
-	l.Literal = append(slices.Clone(l.Literal[:max(keep, 0)]), asText(text))
+	l.Literal = append(slices.Clone(l.Literal[:max(keep, 0)]), AsText(text))
 	return l
 }
 
-// asText keeps a client from taking a prompt for a slash command, a shell command, a flag, a subcommand or "exit".
+// AsText keeps a client from taking a prompt for a slash command, a shell command, a flag, a subcommand or "exit".
 // A leading space would not do: Claude Code trims it.
-func asText(prompt string) string {
+func AsText(prompt string) string {
 	trimmed := strings.TrimFunc(prompt, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 	if strings.IndexAny(trimmed, "/!-") == 0 || !strings.ContainsFunc(trimmed, unicode.IsSpace) {
 		return "Task: " + trimmed
