@@ -94,6 +94,10 @@ var (
 		Doc: "The branch to land on, for a checkout that Belay did not cut from one. Empty means to detect it."})
 	LandPush = define(false, Spec{Name: "land.push", Scope: Trusted,
 		Doc: "Push the trunk after each landing."})
+	PRRemotes = define([]string{}, Spec{Name: "cards.pr_remotes", Scope: OwnerOnly,
+		Doc: "Where a card may push and open a pull request, each HOST/OWNER/NAME or HOST/OWNER/*."})
+	Mirror = define("", Spec{Name: "cards.mirror", Scope: OwnerOnly,
+		Doc: "Mirror cards to an outside board: workboard, or the path of a command table. Empty is off."})
 	Reserve = define[int64](0, Spec{Name: "logins.LOGIN.reserve", Max: 99, CanBeOff: true,
 		Doc: "The percentage of each window that automatic hand-offs leave for you."})
 	ClientProgram = define("", Spec{Name: "clients.CLIENT.bin", Scope: Trusted,
