@@ -63,6 +63,7 @@ func (s *Server) Handler() http.Handler {
 	s.terminalRoute()
 	s.handoffRoutes()
 	s.landRoutes()
+	s.pipelineRoutes()
 	s.cardRoutes()
 	s.loginRoutes()
 	s.diffRoute()
