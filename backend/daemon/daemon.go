@@ -20,6 +20,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/api"
 	"belay/backend/attention"
+	"belay/backend/card/mirror"
 	"belay/backend/changes"
 	"belay/backend/config"
 	"belay/backend/conversation"
@@ -107,6 +108,11 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 		Home: source.Home, Belay: belay, DB: db, Events: events, Attention: list,
 		Logins: logins, Usage: usage.New(logins, list), Files: watcher, Shell: &shell.Login{},
 	}
+	mirrorCards, err := (&mirror.Service{Config: source, Attention: list, Env: agents.Shell.Env}).Follower(ctx)
+	if err != nil {
+		return nil, err
+	}
+	spawn(mirrorCards)
 	agents.Worktrees = &worktree.Service{DB: db, Events: events, Attention: list, Logins: logins}
 	diffs := changes.New(agents)
 	agents.Worked = diffs.Worked

@@ -18,12 +18,13 @@ const library = (name, ...apt) => ({ present: () => output("pkg-config", ["--exi
 export const needs = {
   belay: [program("git", "git")],
   window: [program("gcc", "gcc", "libc6-dev"), library("webkit2gtk-4.1", "pkg-config", "libwebkit2gtk-4.1-dev")],
-  bench: [program("tmux", "tmux")],
+  bench: [program("tmux", "tmux"), program("chromium", "chromium", "fonts-dejavu-core")],
   test: [
     program("chromium", "chromium", "fonts-dejavu-core"),
     program("Xvfb", "xvfb"),
     program("dbus-daemon", "dbus"),
     program("xdotool", "xdotool"),
+    program("gh", "gh"),
     program("ps", "procps"),
     program("tmux", "tmux"),
   ],

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -78,19 +79,17 @@ func Overlap(a, b string) bool {
 // Suggest gives a few leases that cover the changed files, which are named as git names them.
 func Suggest(changed []string) []string {
 	for depth := maxSuggested; ; depth-- {
-		var leases []string
+		byRoot := map[string]string{}
 		for _, file := range changed {
 			if file != "" {
-				leases = append(leases, cover(file, depth))
+				lease := cover(file, depth)
+				byRoot[root(lease)] = lease
 			}
 		}
-		slices.SortFunc(leases, func(a, b string) int {
-			return strings.Compare(strings.TrimSuffix(a, Everything), strings.TrimSuffix(b, Everything))
-		})
 		kept := []string{}
-		for _, lease := range leases { // A folder now comes just before all that it holds.
-			if len(kept) == 0 || !Overlap(kept[len(kept)-1], lease) {
-				kept = append(kept, lease)
+		for _, each := range slices.Sorted(maps.Keys(byRoot)) { // A folder comes just before all that it holds.
+			if len(kept) == 0 || !Overlap(kept[len(kept)-1], byRoot[each]) {
+				kept = append(kept, byRoot[each])
 			}
 		}
 		if len(kept) <= maxSuggested {
