@@ -31,11 +31,12 @@ func CleanLeases(globs []string) (leases []string, err error) {
 	}
 	for _, glob := range globs {
 		written := strings.ReplaceAll(strings.TrimSpace(strings.TrimPrefix(glob, "\ufeff")), `\`, "/")
-		if written == "" {
+		switch {
+		case written == "":
 			continue
-		} else if len(written) > maxLeaseSize || strings.ContainsFunc(written, unicode.IsControl) {
+		case len(written) > maxLeaseSize || strings.ContainsFunc(written, unicode.IsControl):
 			return nil, fault.New(fault.Usage, "the lease %.60q must be one line of at most %d bytes", glob, maxLeaseSize)
-		} else if leaves(written) {
+		case leaves(written):
 			return nil, fault.New(fault.Usage, "the lease %q leaves the repository; write it from the repository's top, such as src/**", glob)
 		}
 		lease := path.Clean(written)

@@ -119,87 +119,112 @@ func randomGlob(r *rand.Rand) string {
 	return pick(r, "", "", "./") + strings.Join(append(parts, pick(r, "**", "", "*.go", "x.go", "X.GO", "y.md")), pick(r, "/", "/", `\`))
 }
 
+const stepLength = 20 * time.Minute
+
+// floor runs the cards that Decide starts, for one to three steps each.
+type floor struct {
+	State
+	*testing.T
+	random *rand.Rand
+	// On a relentless floor the cards share a repository and end one at a time, so it never empties by luck.
+	relentless bool
+	touches    map[string][]string
+	ends       map[string]time.Time
+	ids        []string
+}
+
+func (f *floor) add(card Card, globs ...string) {
+	var err error
+	if card.Leases, err = CleanLeases(globs); err != nil {
+		f.Fatal(err)
+	}
+	card.ID, card.Since = strconv.Itoa(len(f.ids)), f.Now
+	if !f.relentless {
+		card.Repo = pick(f.random, "shop", "shop", "blog")
+	}
+	for _, file := range realPaths() {
+		if slices.ContainsFunc(globs, func(glob string) bool { return glob != "" && matches(glob, file) }) {
+			f.touches[card.ID] = append(f.touches[card.ID], card.Repo+"/"+file)
+		}
+	}
+	f.ids, f.Waiting = append(f.ids, card.ID), append(f.Waiting, card)
+}
+
+func (f *floor) step() {
+	before := len(f.Ended)
+	f.Running = slices.DeleteFunc(f.Running, func(c Card) bool {
+		if f.Now.Before(f.ends[c.ID]) || f.relentless && len(f.Ended) > before {
+			return false
+		}
+		f.Ended[c.ID] = true
+		return true
+	})
+	plan := Decide(f.State)
+	if len(plan.Start)+len(plan.Waits) != len(f.Waiting) {
+		f.Fatal("a card neither starts nor has a reason")
+	}
+	f.Waiting = slices.DeleteFunc(f.Waiting, func(c Card) bool {
+		if !slices.Contains(plan.Start, c.ID) {
+			return false
+		} else if c.ParkedUntil.After(f.Now) || len(c.After) > 0 && !f.Ended[c.After[0]] {
+			f.Fatalf("%+v started early", c)
+		}
+		f.Running, f.ends[c.ID] = append(f.Running, c), f.Now.Add(time.Duration(1+f.random.IntN(3))*stepLength)
+		return true
+	})
+	f.Now = f.Now.Add(stepLength)
+}
+
+func (f *floor) check() {
+	if len(f.Running) > f.Limit {
+		f.Fatalf("%d run, over the limit of %d", len(f.Running), f.Limit)
+	}
+	holder := map[string]Card{}
+	for _, c := range f.Running {
+		for _, file := range f.touches[c.ID] {
+			if other, taken := holder[file]; taken {
+				f.Fatalf("%q and %q both hold %s", c.Leases, other.Leases, file)
+			}
+			holder[file] = c
+		}
+	}
+}
+
 // TestNoOverlapAndNoStarvation runs a first batch of cards against an endless stream of narrower and more urgent ones.
 func TestNoOverlapAndNoStarvation(t *testing.T) {
+	// Arrivals pass the humblest card for 18 steps at most, and some cards are parked for 15. Even one at a time, all
+	// that comes first is done by then.
+	const batch, patience = 16, 3*(16+2*18) + 15
 	sideBySide := 0
 	for seed := range uint64(60) {
-		r := rand.New(rand.NewPCG(seed, 1))
-		s := State{Now: noon, Limit: 1 + r.IntN(4), Ended: map[string]bool{}}
-		touches, ends, made := map[string][]string{}, map[string]time.Time{}, 0
-		// On a relentless floor the cards share a repository and end one at a time, so it never empties by luck.
-		relentless, repos := seed%2 == 0, []string{"shop", "shop", "blog"}
-		if relentless {
-			repos = repos[:1]
-		}
-		add := func(card Card, globs ...string) {
-			var err error
-			if card.Leases, err = CleanLeases(globs); err != nil {
-				t.Fatal(err)
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			r := rand.New(rand.NewPCG(seed, 1))
+			f := floor{
+				T: t, random: r, relentless: seed%2 == 0, touches: map[string][]string{}, ends: map[string]time.Time{},
+				State: State{Now: noon, Limit: 1 + r.IntN(4), Ended: map[string]bool{}},
 			}
-			card.ID, card.Since, card.Repo = strconv.Itoa(made), s.Now, pick(r, repos...)
-			for _, file := range realPaths() {
-				if slices.ContainsFunc(globs, func(glob string) bool { return glob != "" && matches(glob, file) }) {
-					touches[card.ID] = append(touches[card.ID], card.Repo+"/"+file)
+			f.add(Card{Priority: -3}, "**")
+			for len(f.ids) < batch {
+				card := Card{Priority: r.IntN(5) - 2, ParkedUntil: noon.Add(pick[time.Duration](r, 0, 0, 15) * stepLength)}
+				if r.IntN(4) == 0 {
+					card.After = []string{pick(r, f.ids...)}
+				}
+				f.add(card, []string{randomGlob(r), randomGlob(r)}[r.IntN(2):]...)
+			}
+			for steps := 0; slices.ContainsFunc(f.ids[:batch], func(id string) bool { return !f.Ended[id] }); steps++ {
+				if steps > patience {
+					t.Fatal("one of the first cards starves")
+				}
+				for range 2 {
+					f.add(Card{Priority: r.IntN(4)}, pick(r, "a/", "b/", "ab/", "a/b/")+pick(r, "x.go", "y.md"))
+				}
+				f.step()
+				f.check()
+				if len(f.Running) > 2 {
+					sideBySide++
 				}
 			}
-			made, s.Waiting = made+1, append(s.Waiting, card)
-		}
-		const batch = 16
-		add(Card{Priority: -3}, "**")
-		for made < batch {
-			card := Card{Priority: r.IntN(5) - 2, ParkedUntil: noon.Add(time.Duration(pick(r, 0, 0, 5)) * time.Hour)}
-			if r.IntN(4) == 0 {
-				card.After = []string{strconv.Itoa(r.IntN(made))}
-			}
-			add(card, []string{randomGlob(r), randomGlob(r)}[r.IntN(2):]...)
-		}
-		// Arrivals pass card 0 for 18 steps at most, so 52 cards of at most 3 steps each come first, even one at a time.
-		for step, left := 0, batch; left > 0; step++ {
-			if step > 3*(batch+2*18)+15 {
-				t.Fatalf("seed %d: %d of the first cards starve", seed, left)
-			}
-			before := len(s.Ended)
-			s.Running = slices.DeleteFunc(s.Running, func(c Card) bool {
-				if s.Now.Before(ends[c.ID]) || relentless && len(s.Ended) > before {
-					return false
-				} else if n, _ := strconv.Atoi(c.ID); n < batch {
-					left--
-				}
-				s.Ended[c.ID] = true
-				return true
-			})
-			for range 2 {
-				add(Card{Priority: r.IntN(4)}, pick(r, "a/", "b/", "ab/", "a/b/")+pick(r, "x.go", "y.md"))
-			}
-			plan := Decide(s)
-			if len(plan.Start)+len(plan.Waits) != len(s.Waiting) {
-				t.Fatalf("seed %d: a card neither starts nor has a reason", seed)
-			}
-			s.Waiting = slices.DeleteFunc(s.Waiting, func(c Card) bool {
-				if !slices.Contains(plan.Start, c.ID) {
-					return false
-				} else if c.ParkedUntil.After(s.Now) || len(c.After) > 0 && !s.Ended[c.After[0]] {
-					t.Fatalf("seed %d: %+v started early", seed, c)
-				}
-				s.Running, ends[c.ID] = append(s.Running, c), s.Now.Add(time.Duration(1+r.IntN(3))*20*time.Minute)
-				return true
-			})
-			holder := map[string]Card{}
-			for _, c := range s.Running {
-				for _, file := range touches[c.ID] {
-					if other, taken := holder[file]; taken {
-						t.Fatalf("seed %d: %q and %q both hold %s", seed, c.Leases, other.Leases, file)
-					}
-					holder[file] = c
-				}
-			}
-			if len(s.Running) > s.Limit {
-				t.Fatalf("seed %d: %d run, over the limit of %d", seed, len(s.Running), s.Limit)
-			} else if len(s.Running) > 2 {
-				sideBySide++
-			}
-			s.Now = s.Now.Add(20 * time.Minute)
-		}
+		})
 	}
 	if sideBySide < 100 {
 		t.Errorf("cards of one repository ran side by side in only %d steps", sideBySide)
