@@ -116,7 +116,7 @@ func (p Pipeline) tidy() error {
 		s := &p[i]
 		s.Name = cmp.Or(word(s.Name), word(s.Kind))
 		s.Kind, s.Command = cmp.Or(word(s.Kind), kindOf(s.Name)), strings.TrimSpace(s.Command)
-		if isName(word(s.Prompt)) {
+		if s.Prompt = strings.TrimSpace(s.Prompt); isName(word(s.Prompt)) {
 			s.Prompt = word(s.Prompt)
 		}
 		switch {
@@ -128,6 +128,8 @@ func (p Pipeline) tidy() error {
 			return fault.New(fault.Usage, "station %s is of the kind %.40q; the kinds are agent, test, human and land", s.Name, s.Kind)
 		case s.Kind == Land && i != len(p)-1:
 			return fault.New(fault.Usage, "station %s lands, so it must be the last, and the only one that does", s.Name)
+		case len(strings.Fields(s.Prompt)) == 1 && !isName(s.Prompt) && !strings.Contains(s.Prompt, "{{"):
+			return fault.New(fault.Usage, "the prompt of station %s is %.40q; write a template's name, such as build, or a sentence", s.Name, s.Prompt)
 		case s.Command != "" && s.Kind != Test && s.Kind != Land:
 			return fault.New(fault.Usage, "station %s has a command, which only a test or land station runs; remove it", s.Name)
 		case len(s.Chain) > 0 && s.Kind != Agent:

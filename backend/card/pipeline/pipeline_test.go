@@ -58,6 +58,7 @@ func TestTheFormsOfAPipeline(t *testing.T) {
 		`[{"name":"build","chain":[{"login":"claude","maxTurns":0}]}]`:  "above 0",
 		`[{"name":"build","chain":[{"login":"claude","model":"--x"}]}]`: "not the name of a model",
 		`[{"name":"build","chain":[{}]}]`:                               "names no login",
+		`[{"name":"build","prompt":"build.md"}]`:                        "a template's name",
 	} {
 		if _, err := l.Resolve(text, "", t.TempDir()); fault.KindOf(err) != fault.Usage || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
