@@ -91,7 +91,7 @@ func TestListingFiftyWorktreesRunsNoGit(t *testing.T) {
 	r.Write(filepath.Join(r.Home, ".profile"), fmt.Sprintf("export PATH='%s'\n", r.Env.Get("PATH")))
 	runs := func() int { lines, _ := os.ReadFile(log); return len(lines) }
 	for i := range 50 {
-		r.Run("run", "--detach", "--worktree", "--name", fmt.Sprint("a", i), "--", "sh", "-c", fmt.Sprintf("echo work >file%d; exec cat", i/2))
+		r.Run("run", "--detach", "--worktree", "--name", fmt.Sprint("a", i), "--", "sh", "-c", fmt.Sprintf(`echo work >file%d; exec cat >>"$BELAY_EVENTS_FILE"`, i/2))
 	}
 	listed := func() bool {
 		agents := rig.JSON[[]wire.Agent](r, "ls")
@@ -99,16 +99,25 @@ func TestListingFiftyWorktreesRunsNoGit(t *testing.T) {
 	}
 	r.Until("every row has its changes and its overlap", listed)
 	// If a list ran git, or an idle agent did, the count would never come to rest.
-	quiet, last := 0, 0
-	r.Until("ten lists in a row run no git", func() bool {
-		if quiet++; !listed() || runs() != last {
-			quiet, last = 0, runs()
-		}
-		return quiet == 10
-	})
+	atRest := func() (last int) {
+		quiet := 0
+		r.Until("ten lists in a row run no git", func() bool {
+			if quiet++; !listed() || runs() != last {
+				quiet, last = 0, runs()
+			}
+			return quiet == 10
+		})
+		return last
+	}
+	before := atRest()
 	r.Write(filepath.Join(r.Agent("a0").Dir, "more"), "more\n")
 	r.Until("an edit is counted", func() bool { return r.Agent("a0").Changes.Files == 2 })
-	if cost := runs() - last; cost == 0 || cost >= 50 {
+	if cost := atRest() - before; cost == 0 || cost > 250 { // A look at all fifty costs over 500.
 		t.Errorf("one edit cost %d runs of git", cost)
 	}
+
+	// This change is in no watched folder, so only the end of a tool call can tell of it.
+	r.Write(".git/info/exclude", ".belay\nmore\n")
+	r.Run("type", "a0", `{"type": "tool_end", "id": "1"}`, "--enter")
+	r.Until("a tool call's work is counted", func() bool { return r.Agent("a0").Changes.Files == 1 })
 }
