@@ -105,12 +105,13 @@ linters:
             - "**/backend/**"
             - "!$test"
             - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,changes,agent}/**"
-            - "!**/backend/{login,usage,terminal,worktree,history,conversation,tokens,harness}/**"
+            - "!**/backend/{login,usage,terminal,worktree,headless,history,conversation,tokens,harness}/**"
           deny:
             - { pkg: belay/backend/login, desc: *up }
             - { pkg: belay/backend/usage, desc: *up }
             - { pkg: belay/backend/terminal, desc: *up }
             - { pkg: belay/backend/worktree, desc: *up }
+            - { pkg: belay/backend/headless, desc: *up }
             - { pkg: belay/backend/history, desc: *up }
             - { pkg: belay/backend/conversation, desc: *up }
             - { pkg: belay/backend/tokens, desc: *up }
@@ -121,7 +122,7 @@ linters:
             - "**/backend/**"
             - "!$test"
             - "!**/backend/{cli,api,mcp,daemon,demo,card,team,memory,share,handoff,land,mail,schedule,changes,agent}/**"
-            - "!**/backend/{login,usage,worktree,history,conversation,tokens,harness,client}/**"
+            - "!**/backend/{login,usage,worktree,headless,history,conversation,tokens,harness,client}/**"
           deny:
             - { pkg: belay/backend/client, desc: *up }
 

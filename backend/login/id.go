@@ -61,7 +61,7 @@ func (id ID) Name() string {
 	return name
 }
 
-// Client is nil for the empty login, which a program that is no client has.
+// Client is nil for the empty login, which a program that is no client has, and for a custom client's.
 func (id ID) Client() client.Client {
 	found, _ := clients.Named(id.ClientName())
 	return found
@@ -70,8 +70,10 @@ func (id ID) Client() client.Client {
 // Title is the name for people: "Claude Code", "Claude Code (work)".
 func (id ID) Title() string {
 	switch c := id.Client(); {
-	case c == nil:
+	case id == "":
 		return "the program"
+	case c == nil: // a custom client
+		return id.ClientName()
 	case id.Name() == DefaultName:
 		return c.Title()
 	default:

@@ -69,13 +69,16 @@ func RunHolder() error {
 	// Whoever waits for the word below may have died, which is no reason to.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	debug.SetGCPercent(25) // Most of the heap is a buffer of x/vt's that is never touched.
-	h, err := newHost()
-	if err != nil {
-		_, _ = fmt.Fprint(os.Stdout, err)
+	var config Config
+	if err := gob.NewDecoder(os.Stdin).Decode(&config); err != nil {
+		return answerSpawn(fmt.Errorf("only Belay itself can start a holder: %w", err))
+	} else if config.Piped != nil {
+		return holdPiped(Holder{config.Dir}, *config.Piped, terminated)
+	}
+	h, err := newHost(config)
+	if answerSpawn(err) != nil {
 		return err
 	}
-	_, _ = fmt.Fprint(os.Stdout, readyWord)
-	_ = os.Stdout.Close()
 	go func() {
 		<-terminated
 		logFailure(h.close(128 + int(syscall.SIGTERM)))
@@ -84,12 +87,19 @@ func RunHolder() error {
 	return nil
 }
 
-func newHost() (h *host, err error) {
-	h = &host{legs: map[string]*leg{}, closed: make(chan struct{})}
-	if err := gob.NewDecoder(os.Stdin).Decode(&h.config); err != nil {
-		return nil, fmt.Errorf("only Belay itself can start a holder: %w", err)
+// answerSpawn tells whoever started the holder how that went, and returns err.
+func answerSpawn(err error) error {
+	if err != nil {
+		_, _ = fmt.Fprint(os.Stdout, err)
+		return err
 	}
-	h.Dir = h.config.Dir
+	_, _ = fmt.Fprint(os.Stdout, readyWord)
+	_ = os.Stdout.Close()
+	return nil
+}
+
+func newHost(config Config) (h *host, err error) {
+	h = &host{Holder: Holder{config.Dir}, config: config, legs: map[string]*leg{}, closed: make(chan struct{})}
 	if h.claim, err = h.lock(); err != nil {
 		return nil, err
 	}

@@ -28,6 +28,8 @@ type Config struct {
 	Env environ.Env // kept in memory only, and given back by Info
 	// Cols and Rows are the size until a viewer sets one. 0 means 120x40.
 	Cols, Rows int
+	// Piped is set for a holder with no terminal.
+	Piped *Piped
 }
 
 const (

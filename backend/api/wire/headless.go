@@ -1,0 +1,31 @@
+package wire
+
+import "time"
+
+// HeadlessLogin is a login that a card's chain may name, or a spec that is broken.
+type HeadlessLogin struct {
+	Login     string   `json:"login"`
+	Client    string   `json:"client"`
+	Title     string   `json:"title"`
+	Modes     []string `json:"modes" nullable:"false" doc:"Its default first."`
+	Installed bool     `json:"installed"`
+	Custom    bool     `json:"custom"`
+	Broken    bool     `json:"broken" doc:"Its spec cannot be used."`
+	File      *string  `json:"file" doc:"A custom client's spec."`
+	Problem   *string  `json:"problem" doc:"Why it could not run, and the next step."`
+}
+
+// RunLog is a page of a headless run's log.
+type RunLog struct {
+	Entries []RunLogEntry `json:"entries" nullable:"false"`
+	Next    int64         `json:"next" doc:"Where the next page starts."`
+	More    bool          `json:"more" doc:"The next page is already there."`
+	Over    bool          `json:"over" doc:"The run has ended, and this is its last page."`
+}
+
+// RunLogEntry is scrubbed of secrets and of escape sequences.
+type RunLogEntry struct {
+	At   time.Time `json:"at"`
+	Role string    `json:"role" doc:"user, assistant, tool, output or stderr"`
+	Text string    `json:"text"`
+}
