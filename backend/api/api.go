@@ -16,6 +16,7 @@ import (
 	"belay/backend/conversation"
 	"belay/backend/fault"
 	"belay/backend/handoff"
+	"belay/backend/headless"
 	"belay/backend/history"
 	"belay/backend/history/stores"
 	"belay/backend/land"
@@ -42,6 +43,7 @@ type Server struct {
 	Tokens   *tokens.Service
 	Reader   *conversation.Service
 	History  *history.Service
+	Headless *headless.Service
 
 	api huma.API
 	mux *http.ServeMux
@@ -66,6 +68,7 @@ func (s *Server) Handler() http.Handler {
 	s.pipelineRoutes()
 	s.cardRoutes()
 	s.loginRoutes()
+	s.headlessRoutes()
 	s.diffRoute()
 	s.mailRoutes()
 	s.cronRoutes()

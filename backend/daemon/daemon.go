@@ -27,6 +27,7 @@ import (
 	"belay/backend/event"
 	"belay/backend/files"
 	"belay/backend/handoff"
+	"belay/backend/headless"
 	"belay/backend/history"
 	"belay/backend/history/stores"
 	"belay/backend/home"
@@ -137,9 +138,10 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	spawn(homes.Serve)
 	counts := &tokens.Service{Home: source.Home, Stores: homes}
 	spawn(counts.Serve)
+	runs := &headless.Service{Home: source.Home, Belay: belay, Logins: logins, Usage: agents.Usage, Stores: homes, Shell: agents.Shell}
 	return &api.Server{
 		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Land: landings, Mail: mailbox, Cron: cron,
-		Stores: homes, Tokens: counts, History: conversations, Changes: diffs,
+		Stores: homes, Tokens: counts, History: conversations, Changes: diffs, Headless: runs,
 		Reader: &conversation.Service{Locate: conversations.Locate, Legs: homes.Legs, Files: watcher, Events: events},
 	}, nil
 }
