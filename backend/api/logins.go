@@ -52,7 +52,13 @@ func (s *Server) loginRoutes() {
 	act(s, op{"DELETE", "/logins/{login}", ownerOnly, "removeLogin", "Forget a login, and leave its home"},
 		s.aboutLogin(func(ctx context.Context, id login.ID) error { return s.Agents.RemoveLogin(ctx, id) }))
 	act(s, op{"POST", "/logins/{login}/retry", ownerOnly, "retryLogin", "Stop believing that a login is walled"},
-		s.aboutLogin(func(ctx context.Context, id login.ID) error { return s.Agents.Usage.TryNow(ctx, id) }))
+		func(ctx context.Context, in *loginInput) error {
+			id, _, err := s.Headless.Find(ctx, in.Login) // A custom client can be walled too.
+			if err != nil {
+				return err
+			}
+			return s.Agents.Usage.TryNow(ctx, id)
+		})
 	answer(s, op{"POST", "/logins/{login}/command", ownerOnly, "getLoginCommand", "Say how to run a login's client"}, s.loginCommand)
 	act(s, op{"POST", "/logins/recheck", ownerOnly, "recheckLogins", "Look again for a successor of each agent that is waiting"},
 		func(context.Context, *none) error {

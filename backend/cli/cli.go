@@ -91,7 +91,7 @@ func (a *app) commands() *cobra.Command {
 	group("Talk to agents", a.sendCommand(), a.inboxCommand(), a.interruptCommand(), a.resetCommand(), a.cronCommand(), a.whoamiCommand())
 	group("Look back", a.historyCommand(), a.tokensCommand())
 	group("See what is going on", a.attentionCommand(), a.usageCommand(), a.eventsCommand(), a.explainCommand(), a.openCommand())
-	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.loginCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),
+	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.loginCommand(), a.customCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),
 		a.demoCommand())
 	root.AddCommand(a.internalCommands()...)
 	return root

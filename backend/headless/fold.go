@@ -76,8 +76,9 @@ func (s *Service) catchUp(ctx context.Context, r *reading, run Run) (err error) 
 	}
 	s.folding.Lock()
 	defer s.folding.Unlock()
-	if r.fold = (fold{}); readJSON(path, &r.fold) != nil || r.Concluded { // Another reader may have been first.
-		return nil
+	r.fold = fold{}
+	if err := readJSON(path, &r.fold); err != nil || r.Concluded { // Another reader may have been first.
+		return err
 	}
 	before := r.fold
 	before.Result.Windows = slices.Clone(before.Result.Windows)
@@ -102,6 +103,7 @@ func (s *Service) catchUp(ctx context.Context, r *reading, run Run) (err error) 
 	}
 	if err == nil && r.Concluded {
 		s.envs.Delete(r.holder.Dir)
+		r.holder.DropPipedLines() // They are not scrubbed, and may be large.
 	}
 	return err
 }
@@ -142,7 +144,7 @@ func (r *reading) take(line terminal.Line, zone *time.Location) {
 	for _, turn := range r.client.ReadOutput(&r.Result, line.Text, line.At.In(zone), zone) {
 		r.log.add(line.At, turn)
 	}
-	if r.Result.Message != message && r.Result.Failure == nil && r.Custom == nil {
+	if r.Result.Message != message && r.Result.Failure == nil {
 		r.repliedAt = line.At
 	}
 	if r.Result.Failure != failure {
@@ -165,8 +167,10 @@ func (r *reading) conclude(run Run, zone *time.Location) (err error) {
 		})
 		described.ReadWhole(&r.Result, whole, run.EndedAt.In(zone))
 	}
-	if run.Stop != StopLaunch {
-		r.client.Conclude(&r.Result, r.Request, run.Code, r.Stderr, run.EndedAt.In(zone))
+	if said := r.Result.Message; run.Stop != StopLaunch {
+		if r.client.Conclude(&r.Result, r.Request, run.Code, r.Stderr, run.EndedAt.In(zone)); r.Result.Message != said {
+			r.log.add(run.EndedAt, client.Turn{Role: "assistant", Text: r.Result.Message})
+		}
 	}
 	if r.Result.Finished && r.Result.Failure == nil {
 		r.repliedAt = run.EndedAt

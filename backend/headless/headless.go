@@ -158,7 +158,7 @@ func (s *Service) Start(ctx context.Context, spec Spec) error {
 		Watched: []string{request.Login.Dir, request.Scratch},
 	}
 	if job.PromptOnStdin {
-		program.Input = spec.Prompt
+		program.Input = cmp.Or(job.Input, spec.Prompt)
 	}
 	kept := record{Agent: spec.Agent, Leg: spec.Leg, Login: spec.Login, Level: job.Level, Request: request}
 	kept.Request.Login.Env, kept.Request.Args, kept.Request.Prompt = nil, nil, ""

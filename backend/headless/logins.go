@@ -12,6 +12,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/clients"
 	"belay/backend/fault"
+	"belay/backend/home"
 	"belay/backend/login"
 )
 
@@ -43,7 +44,7 @@ func (s *Service) Find(ctx context.Context, text string) (login.ID, client.Headl
 
 // CheckMode refuses a mode that a client does not list. The empty one is its default.
 func CheckMode(c client.Headless, mode string) error {
-	if mode == "" || slices.Contains(c.Modes(), mode) {
+	if mode = strings.TrimSpace(mode); mode == "" || slices.ContainsFunc(c.Modes(), func(known string) bool { return strings.EqualFold(known, mode) }) {
 		return nil
 	}
 	if err := client.RefuseBypass([]string{mode}); err != nil {
@@ -83,6 +84,11 @@ func (s *Service) List(ctx context.Context, place login.Place) ([]wire.HeadlessL
 	if err != nil {
 		return nil, err
 	}
+	return Describe(s.Home, ids, place)
+}
+
+// Describe is List for some built-in logins, and needs no daemon.
+func Describe(dir home.Dir, ids []login.ID, place login.Place) ([]wire.HeadlessLogin, error) {
 	rows := []wire.HeadlessLogin{}
 	for _, id := range ids {
 		if found, runs := id.Client().(client.Headless); runs {
@@ -90,7 +96,7 @@ func (s *Service) List(ctx context.Context, place login.Place) ([]wire.HeadlessL
 			rows = append(rows, describe(id, found, err))
 		}
 	}
-	specs := clients.Specs(s.Home)
+	specs := clients.Specs(dir)
 	names, err := specs.Names()
 	for _, name := range names {
 		id := login.ID(name + ":" + login.DefaultName)
@@ -98,7 +104,7 @@ func (s *Service) List(ctx context.Context, place login.Place) ([]wire.HeadlessL
 		if found, err := specs.Load(name); err != nil {
 			row.Problem = wire.OrNil(err.Error())
 		} else {
-			_, _, err = s.open(ctx, id, found, place)
+			_, err = found.Open(place.Env, cmp.Or(place.Dir, place.Env.UserHome()))
 			row = describe(id, found, err)
 		}
 		file, _ := specs.Find(name) // It may have just been removed.

@@ -151,6 +151,9 @@ func (h Holder) PipedLines(offset int64, each func(Line)) (int64, error) {
 	return offset, err
 }
 
+// DropPipedLines deletes the output of a program that is over.
+func (h Holder) DropPipedLines() { _ = os.Remove(h.file(outputFile)) }
+
 // AwaitPiped returns once there is output past an offset or the holder is gone, and a few times a second at most.
 func (h Holder) AwaitPiped(ctx context.Context, offset int64) error {
 	pace := time.After(pipedPace)

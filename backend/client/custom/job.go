@@ -73,15 +73,16 @@ func (c *Client) Open(env environ.Env, dir string) (client.Login, error) {
 
 // Job implements client.Headless.
 func (c *Client) Job(request client.JobRequest) (job client.Job, err error) {
-	mode := cmp.Or(request.Mode, c.modeFor(request.Level))
+	mode := cmp.Or(strings.TrimSpace(request.Mode), c.modeFor(request.Level))
+	known := slices.IndexFunc(c.spec.Modes.Allowed, func(each string) bool { return strings.EqualFold(each, mode) })
 	if err := c.refuse([]string{mode, request.Model}); err != nil {
 		return job, err
-	} else if !slices.Contains(c.spec.Modes.Allowed, mode) {
+	} else if known < 0 {
 		return job, fault.New(fault.Usage, "%s has no mode %q; its modes are %s", c.Name(), mode, strings.Join(c.Modes(), ", "))
 	}
 	values := map[string]string{
 		"prompt": "PROMPT", "promptFile": request.PromptFile, "cwd": request.Login.Dir, "runDir": request.Scratch,
-		"mode": mode, "model": request.Model, "resume": request.Resume.ID,
+		"mode": c.spec.Modes.Allowed[known], "model": request.Model, "resume": request.Resume.ID,
 	}
 	if request.MaxTurns > 0 {
 		values["maxTurns"] = strconv.Itoa(request.MaxTurns)
