@@ -44,6 +44,8 @@ type Job struct {
 	Env     []string // KEY=VALUE entries to add
 	// PromptOnStdin is false for a client whose standard input must be empty.
 	PromptOnStdin bool
+	// Input replaces the prompt there, if set: it is the prompt as a client must get it to take it for text.
+	Input string
 	// Level is what the mode amounts to, or empty if that is not known.
 	Level Level
 }

@@ -71,7 +71,8 @@ func (c Client) Job(request client.JobRequest) (client.Job, error) {
 	}
 	return client.Job{
 		Args: append(args, line.Without("--settings").Words()...), PromptOnStdin: true, Level: mode.Level,
-		Env: []string{"CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS=1", "CLAUDE_CODE_RETRY_WATCHDOG="},
+		// No ceiling ends the wait for a background shell, and a ceiling of 0 is none. The watchdog sits out a limit.
+		Env: []string{"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS=1", "CLAUDE_CODE_RETRY_WATCHDOG=0"},
 	}, nil
 }
 
@@ -135,7 +136,14 @@ func readReply(result *client.Result, message gjson.Result) []client.Turn {
 }
 
 func (c Client) readEnvelope(result *client.Result, envelope gjson.Result, now time.Time) {
-	result.Cost = envelope.Get("total_cost_usd").Num
+	// The total of a resumed conversation includes its earlier legs.
+	if own := envelope.Get("model_usage_since_last_result"); own.IsObject() {
+		for _, model := range own.Map() {
+			result.Cost += model.Get("costUSD").Num
+		}
+	} else {
+		result.Cost = envelope.Get("total_cost_usd").Num
+	}
 	switch kind := envelope.Get("subtype").Str; {
 	case kind == "error_max_turns", kind == "error_max_budget_usd":
 		result.Finished, result.Budget, result.Failure = false, true, nil

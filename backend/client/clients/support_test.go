@@ -43,6 +43,7 @@ func supportPage() string {
 		has  func(client.Client) bool
 	}{
 		{"Runs in a supervised terminal", is[client.Terminal]},
+		{"Runs headless, for cards", is[client.Headless]},
 		{"Reports through hooks", is[client.Reporter]},
 		{"Takes text through a hook", is[client.HookAnswerer]},
 		{"Transcript read for a hand-off", is[client.Digester]},

@@ -99,7 +99,7 @@ func (d *digester) read(record gjson.Result) {
 // call reads a call, which is recorded only once it has ended.
 func (d *digester) call(call gjson.Result) {
 	id, tool, input := call.Get("id").Str, call.Get("name").Str, call.Get("args")
-	d.Say("tool", digest.ToolLine(tool, input, "command", "file_path", "pattern", "dir_path", "query", "prompt"))
+	d.Say("tool", toolLine(tool, input))
 	switch succeeded := call.Get("status").Str == "success"; {
 	case tool == subagentTool && call.Get("status").Str == "error":
 		d.Subagents.Put(id, digest.Line(input.Get("agent_name").Str+": "+input.Get("prompt").Str))
@@ -146,4 +146,8 @@ func ownWords(prompt string) string {
 		prompt = before
 	}
 	return strings.TrimSpace(strings.ReplaceAll(prompt, `\@`, "@"))
+}
+
+func toolLine(tool string, input gjson.Result) string {
+	return digest.ToolLine(tool, input, "command", "file_path", "pattern", "dir_path", "query", "prompt")
 }

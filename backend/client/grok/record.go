@@ -87,8 +87,7 @@ func gather(b *digest.Builder, update gjson.Result) {
 	case "agent_message_chunk":
 		b.Reply(update.Get("content.text").Str)
 	case "tool_call":
-		b.Call(id, digest.ToolLine(update.Get("title").Str, update.Get("rawInput"),
-			"command", "file_path", "pattern", "description", "questions.0.question", "todos.0.content"))
+		b.Call(id, toolLine(update.Get("title").Str, update.Get("rawInput")))
 	case "tool_call_update":
 		if isOver(update) {
 			b.Tools.Take(id)
@@ -105,4 +104,8 @@ func gather(b *digest.Builder, update gjson.Result) {
 			b.Jobs.Put(task.Get("task_id").Str, digest.Line(cmp.Or(task.Get("command").Str, task.Get("description").Str)))
 		}
 	}
+}
+
+func toolLine(tool string, input gjson.Result) string {
+	return digest.ToolLine(tool, input, "command", "file_path", "pattern", "description", "questions.0.question", "todos.0.content")
 }

@@ -9,6 +9,7 @@ const launch = {}; // Belay fills this in.
 const retrySlackMs = 1500;
 
 export default function belay(pi) {
+  if (launch.headless) return refuseTools(pi);
   const report = reporter();
   pi.on("session_start", (_, ctx) => {
     process.stdout.write(launch.paddingSignal);
@@ -124,6 +125,13 @@ function reportTurns(pi, report) {
       pi.sendMessage({ customType: "belay", content, display: true }, { triggerTurn: true, deliverAs: "followUp" });
     }
   });
+}
+
+/** A headless leg has nobody to ask, and reports through its output. */
+function refuseTools(pi) {
+  pi.on("tool_call", ({ toolName, input }, ctx) =>
+    isFree(toolName, input, ctx.cwd) ? undefined : { block: true, reason: "This session's mode does not allow that." },
+  );
 }
 
 function reportTools(pi, report) {

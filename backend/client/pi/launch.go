@@ -104,12 +104,16 @@ func writeExtension(path string, request client.LaunchRequest, level client.Leve
 	if settings.get("retry.enabled").Type == gjson.False {
 		retries = 0
 	}
-	launch, err := json.Marshal(map[string]any{
+	return fillExtension(path, level, map[string]any{
 		"belay": request.Belay, "scratch": request.Scratch, "unsavedSuffix": unsavedSuffix,
-		"level": level, "readingTools": strings.Split(readingTools, ","),
 		"paddingSignal": fmt.Sprintf("\x1b]%d;%d\a", paddingSignal, number("editorPaddingX", 0)),
 		"maxRetries":    retries, "baseDelayMs": number("retry.baseDelayMs", 2000),
 	})
+}
+
+func fillExtension(path string, level client.Level, fields map[string]any) error {
+	fields["level"], fields["readingTools"] = level, strings.Split(readingTools, ",")
+	launch, err := json.Marshal(fields)
 	if err != nil {
 		return err
 	}

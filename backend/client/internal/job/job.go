@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/client/internal/shelf"
 	"belay/backend/fault"
 )
 
@@ -20,7 +21,7 @@ type Mode struct {
 	Level client.Level
 }
 
-// Modes begin with the default, and have one that is read-only.
+// Modes begin with the default.
 type Modes []Mode
 
 // Names implements client.Headless.Modes.
@@ -43,12 +44,16 @@ func (m Modes) Choose(c client.Client, request client.JobRequest) (Mode, error) 
 		return Mode{}, fault.New(fault.Usage, "%s has no mode %q: choose one of %s", c.Title(), name, strings.Join(m.Names(), ", "))
 	}
 	levels := []client.Level{client.LevelReadOnly, client.LevelAsk, client.LevelEdit, client.LevelAuto}
-	for rank := slices.Index(levels, cmp.Or(request.Level, m[0].Level)); rank >= 0; rank-- {
+	rank := slices.Index(levels, cmp.Or(request.Level, m[0].Level))
+	if rank < 0 {
+		return Mode{}, fault.New(fault.Usage, "there is no level %q: choose read-only, ask, edit or auto", request.Level)
+	}
+	for ; rank >= 0; rank-- {
 		if i := slices.IndexFunc(m, func(mode Mode) bool { return mode.Level == levels[rank] }); i >= 0 {
 			return m[i], nil
 		}
 	}
-	return Mode{}, fault.New(fault.Usage, "there is no level %q: choose read-only, ask, edit or auto", request.Level)
+	return Mode{}, fault.New(fault.Refused, "%s cannot keep to the level %s when headless: choose another client", c.Title(), request.Level)
 }
 
 // Event is a line of output as a JSON object, and is empty for any other line.
@@ -58,6 +63,15 @@ func Event(line []byte) gjson.Result {
 		return gjson.Result{}
 	}
 	return gjson.Parse(text)
+}
+
+// Flush ends a reply whose chunks have gathered in the memo. A log gets it whole, or half a secret would get past the scrubber.
+func Flush(result *client.Result) []client.Turn {
+	turns := shelf.Say("assistant", result.Memo)
+	if result.Memo = ""; turns != nil {
+		result.Message = turns[0].Text
+	}
+	return turns
 }
 
 // Fail ends a result on a failure.
