@@ -31,7 +31,7 @@ const (
 type fold struct {
 	Offset, LogSize int64
 	Result          client.Result
-	Stderr          string
+	Stderr          []byte
 	Concluded       bool
 }
 
@@ -134,9 +134,7 @@ func (s *Service) reopen(ctx context.Context, r *reading) (err error) {
 
 func (r *reading) take(line terminal.Line, zone *time.Location) {
 	if line.Stderr {
-		if r.Stderr += string(line.Text[max(len(line.Text)-stderrKept, 0):]) + "\n"; len(r.Stderr) > stderrKept {
-			r.Stderr = r.Stderr[len(r.Stderr)-stderrKept:]
-		}
+		r.Stderr = keepEnd(r.Stderr, line.Text, stderrKept)
 		r.log.add(line.At, client.Turn{Role: RoleStderr, Text: string(line.Text)})
 		return
 	}
@@ -155,27 +153,33 @@ func (r *reading) take(line terminal.Line, zone *time.Location) {
 	}
 }
 
+// keepEnd adds a line to a text, of which at least the last limit bytes are kept, and at most twice that.
+func keepEnd(text, line []byte, limit int) []byte {
+	if text = append(append(text, line...), '\n'); len(text) > 2*limit {
+		return append(text[:0], text[len(text)-limit:]...)
+	}
+	return text
+}
+
 func (r *reading) conclude(run Run, zone *time.Location) (err error) {
 	if described, is := r.client.(custom); is {
 		var whole []byte
 		_, err = r.holder.PipedLines(0, func(line terminal.Line) {
 			if !line.Stderr {
-				if whole = append(append(whole, line.Text...), '\n'); len(whole) > 2*wholeLimit {
-					whole = append(whole[:0], whole[len(whole)-wholeLimit:]...)
-				}
+				whole = keepEnd(whole, line.Text, wholeLimit)
 			}
 		})
 		described.ReadWhole(&r.Result, whole, run.EndedAt.In(zone))
 	}
 	if said := r.Result.Message; run.Stop != StopLaunch {
-		if r.client.Conclude(&r.Result, r.Request, run.Code, r.Stderr, run.EndedAt.In(zone)); r.Result.Message != said {
+		if r.client.Conclude(&r.Result, r.Request, run.Code, string(r.Stderr), run.EndedAt.In(zone)); r.Result.Message != said {
 			r.log.add(run.EndedAt, client.Turn{Role: "assistant", Text: r.Result.Message})
 		}
 	}
 	if r.Result.Finished && r.Result.Failure == nil {
 		r.repliedAt = run.EndedAt
 	}
-	r.Result, r.Stderr, r.Concluded = scrubbed(r.Result, r.Request.Login.Env), "", true
+	r.Result, r.Stderr, r.Concluded = scrubbed(r.Result, r.Request.Login.Env), nil, true
 	return err
 }
 

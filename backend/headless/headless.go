@@ -155,7 +155,7 @@ func (s *Service) Start(ctx context.Context, spec Spec) error {
 	program := terminal.Piped{
 		Program: cmp.Or(job.Program, request.Login.Program), Args: job.Args, Dir: request.Login.Dir, Env: request.Login.Env.With(job.Env...),
 		Time: cmp.Or(spec.Time, 90*time.Minute), Idle: cmp.Or(spec.Idle, 30*time.Minute), Output: cmp.Or(spec.Output, 128<<20),
-		Watched: []string{request.Login.Dir, request.Scratch},
+		Watched: []string{request.Login.Dir, request.Scratch}, Caller: spec.Place.Env,
 	}
 	if job.PromptOnStdin {
 		program.Input = cmp.Or(job.Input, spec.Prompt)
@@ -222,6 +222,11 @@ func (s *Service) Wait(ctx context.Context, dir string, changed func(Run)) (Run,
 func (s *Service) Look(ctx context.Context, dir string) (Run, error) {
 	run, _, err := s.look(ctx, dir)
 	return run, err
+}
+
+// CallerEnv is Spec.Place.Env while the run lasts, and otherwise nil.
+func (s *Service) CallerEnv(ctx context.Context, dir string) environ.Env {
+	return terminal.Holder{Dir: dir}.PipedCaller(ctx)
 }
 
 // End returns once the run's whole process tree is gone. It can be repeated, and a run ended early never starts.

@@ -50,7 +50,6 @@ func keysIn(words ...string) (keys []string) {
 	return keys
 }
 
-
 func template(name string) string {
 	return fmt.Sprintf(`{
   "name": %[1]q,
