@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/card"
 	"belay/backend/changes"
 	"belay/backend/conversation"
 	"belay/backend/fault"
@@ -35,7 +36,7 @@ type Server struct {
 	Agents   *agent.Service
 	Handoffs *handoff.Service
 	Land     *land.Service
-	Cards    Cards
+	Cards    *card.Service
 	Mail     *mail.Service
 	Changes  *changes.Service
 	Cron     *schedule.Service

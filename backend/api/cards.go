@@ -6,22 +6,6 @@ import (
 	"belay/backend/api/wire"
 )
 
-// Cards is the card service.
-type Cards interface {
-	Add(context.Context, wire.NewCard) (wire.Card, error)
-	List(context.Context, wire.CardQuery) (wire.CardPage, error)
-	Show(context.Context, int64) (wire.CardDetail, error)
-	Review(context.Context, int64) (wire.CardReview, error)
-	Diff(context.Context, int64, bool) (wire.Diff, error)
-	Log(context.Context, int64, wire.CardLogQuery) (wire.CardLog, error)
-	Act(context.Context, int64, string, wire.CardAction) (wire.Card, error)
-	Take(context.Context, int64, wire.Continuation) (string, error)
-	SuggestLeases(context.Context, int64) (wire.CardLeases, error)
-	SetLeases(context.Context, int64, []string) (wire.Card, error)
-	Remove(context.Context, int64, wire.RemovalOptions) (wire.RemovedCard, error)
-	Floor(context.Context, wire.FloorQuery) (wire.Floor, error)
-}
-
 type (
 	// OfCard is the input of a route about one card.
 	OfCard struct {
@@ -72,9 +56,12 @@ func (s *Server) cardRoutes() {
 			return s.Cards.Act(ctx, in.ID, in.Action, wire.Or(in.Body, wire.CardAction{}))
 		})
 	answer(s, op{"POST", "/cards/{id}/take", ownerOnly, "takeCard", "Pause a card, and continue it in a terminal"},
-		func(ctx context.Context, in *cardBody[wire.Continuation]) (wire.Agent, error) {
-			_, err := s.Cards.Take(ctx, in.ID, in.Body)
-			return wire.Agent{}, err
+		func(ctx context.Context, in *cardBody[wire.Continuation]) (wire.StartedAgent, error) {
+			a, err := s.Cards.Take(ctx, in.ID, in.Body)
+			if err != nil {
+				return wire.StartedAgent{}, err
+			}
+			return s.started(ctx, a, in.Body.Env), nil
 		})
 	answer(s, op{"GET", "/cards/{id}/suggested-leases", ownerOnly, "suggestCardLeases", "Suggest leases from what a card's legs have changed"},
 		func(ctx context.Context, in *OfCard) (wire.CardLeases, error) {
@@ -88,6 +75,8 @@ func (s *Server) cardRoutes() {
 		func(ctx context.Context, in *cardRemovalInput) (wire.RemovedCard, error) {
 			return s.Cards.Remove(ctx, in.ID, in.RemovalOptions)
 		})
+	act(s, op{"POST", "/floor/halt", ownerOnly, "haltCards", "Pause the cards that run, and start no more until the next daemon"},
+		func(ctx context.Context, _ *none) error { return s.Cards.Halt(ctx) })
 	answer(s, op{"GET", "/floor", ownerOnly, "getFloor", "List the leases that cards held, and their waits"},
 		func(ctx context.Context, in *wire.FloorQuery) (wire.Floor, error) { return s.Cards.Floor(ctx, *in) })
 }

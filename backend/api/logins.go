@@ -64,6 +64,7 @@ func (s *Server) loginRoutes() {
 		func(context.Context, *none) error {
 			s.Agents.Logins.ForgetChecks()
 			s.Handoffs.Reconsider()
+			s.Cards.Reconsider()
 			return nil
 		})
 	answer(s, op{"POST", "/trust", ownerOnly, "trustFolder", "Trust a folder, in Belay and in each login"},

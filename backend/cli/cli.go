@@ -88,6 +88,7 @@ func (a *app) commands() *cobra.Command {
 	group("Work with agents", a.lsCommand(), a.attachCommand(), a.screenCommand(), a.diffCommand(), a.typeCommand(), a.handoffCommand(),
 		a.orderCommand(), a.setupCommand(), a.endCommand(), a.restoreCommand(), a.rmCommand(), a.worktreesCommand())
 	group("Land their work", a.landCommand(), a.landingsCommand())
+	group("Work in the background", a.cardCommand())
 	group("Talk to agents", a.sendCommand(), a.inboxCommand(), a.interruptCommand(), a.resetCommand(), a.cronCommand(), a.whoamiCommand())
 	group("Look back", a.historyCommand(), a.tokensCommand())
 	group("See what is going on", a.attentionCommand(), a.usageCommand(), a.eventsCommand(), a.explainCommand(), a.openCommand())

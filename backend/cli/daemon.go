@@ -75,7 +75,7 @@ func (a *app) downCommand() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "end every agent too")
+	cmd.Flags().BoolVar(&all, "all", false, "end every agent too, and pause the cards that run")
 	return cmd
 }
 
@@ -87,6 +87,9 @@ func stop(ctx context.Context, api local.Client, endAgents bool) (left int, err 
 		return 0, err
 	}
 	agents, err := api.Agents(ctx)
+	if endAgents {
+		err = errors.Join(err, api.HaltCards(ctx))
+	}
 	for _, each := range agents {
 		if each.Live() && endAgents {
 			_, failure := api.EndAgent(ctx, each.Name)

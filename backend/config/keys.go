@@ -94,6 +94,18 @@ var (
 		Doc: "The branch to land on, for a checkout that Belay did not cut from one. Empty means to detect it."})
 	LandPush = define(false, Spec{Name: "land.push", Scope: Trusted,
 		Doc: "Push the trunk after each landing."})
+	CardsAtOnce = define[int64](2, Spec{Name: "cards.max_concurrent", Max: 64, Scope: OwnerOnly,
+		Doc: "How many cards run at once. 0 holds the queue."})
+	CardReserve = define[int64](10, Spec{Name: "cards.reserve", Max: 99, CanBeOff: true, Scope: Trusted,
+		Doc: "The percentage of each window that cards leave for your terminals."})
+	CardBounces = define[int64](3, Spec{Name: "cards.max_bounces", Max: 20, Scope: Trusted,
+		Doc: "How often a red test or a landing may send a card back before it fails."})
+	CardLegSeconds = define[int64](5400, Spec{Name: "cards.leg_seconds", Max: 86400, Scope: Trusted,
+		Doc: "How long one leg of a card may run."})
+	CardIdleSeconds = define[int64](1800, Spec{Name: "cards.idle_seconds", Max: 86400, Scope: Trusted,
+		Doc: "How long it may neither print nor change a file."})
+	OpenArtifacts = define(true, Spec{Name: "cards.open_artifacts",
+		Doc: "Open a card's plan or spec on the board without being asked."})
 	PRRemotes = define([]string{}, Spec{Name: "cards.pr_remotes", Scope: OwnerOnly,
 		Doc: "Where a card may push and open a pull request, each HOST/OWNER/NAME or HOST/OWNER/*."})
 	Mirror = define("", Spec{Name: "cards.mirror", Scope: OwnerOnly,

@@ -20,6 +20,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/api"
 	"belay/backend/attention"
+	"belay/backend/card"
 	"belay/backend/card/mirror"
 	"belay/backend/changes"
 	"belay/backend/config"
@@ -139,9 +140,11 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	counts := &tokens.Service{Home: source.Home, Stores: homes}
 	spawn(counts.Serve)
 	runs := &headless.Service{Home: source.Home, Belay: belay, Logins: logins, Usage: agents.Usage, Stores: homes, Shell: agents.Shell}
+	cards := card.New(agents, runs, handoffs, landings)
+	spawn(cards.Serve)
 	return &api.Server{
 		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Land: landings, Mail: mailbox, Cron: cron,
-		Stores: homes, Tokens: counts, History: conversations, Changes: diffs, Headless: runs,
+		Stores: homes, Tokens: counts, History: conversations, Changes: diffs, Headless: runs, Cards: cards,
 		Reader: &conversation.Service{Locate: conversations.Locate, Legs: homes.Legs, Files: watcher, Events: events},
 	}, nil
 }

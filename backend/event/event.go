@@ -117,6 +117,13 @@ type row struct {
 	Data                     store.JSON[Data]
 }
 
+// OfCard lists a card's last events, oldest first.
+func (l *Log) OfCard(ctx context.Context, id int64, limit int) ([]wire.Event, error) {
+	events, err := l.read(ctx, `type GLOB 'card.*' AND data ->> 'id' = ? ORDER BY id DESC LIMIT ?`, id, limit)
+	slices.Reverse(events)
+	return events, err
+}
+
 func (l *Log) read(ctx context.Context, where string, args ...any) ([]wire.Event, error) {
 	rows, err := store.All[row](ctx, l.db, `SELECT * FROM events WHERE `+where, args...)
 	events := make([]wire.Event, len(rows))

@@ -74,7 +74,8 @@ func ownWords(prompts []string) []string {
 	return prompts
 }
 
-func gitState(ctx context.Context, place login.Place) (state bundle.Git) {
+// GitState is a folder as a bundle shows it.
+func GitState(ctx context.Context, place login.Place) (state bundle.Git) {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
 	folder := git.Folder{Dir: place.Dir, Env: place.Env}
@@ -94,7 +95,7 @@ func withMoment(ctx context.Context, contents bundle.Contents, a agent.Agent, pl
 	if reader, reads := a.Login.Client().(client.Terminal); reads && a.Progress.Ready {
 		draft = reader.ReadScreen(last).Draft
 	}
-	return contents.WithMoment(gitState(ctx, place), draft, scrubber(place))
+	return contents.WithMoment(GitState(ctx, place), draft, scrubber(place))
 }
 
 const bundleFolder = ".belay/handoff"
@@ -104,21 +105,21 @@ func bundlePath(name string) string { return path.Join(bundleFolder, name+".md")
 // saveBundle puts the bundle in the agent's folder, where a client may read without asking. A folder that cannot
 // be written, or whose .belay leads elsewhere, gets none, and the state folder has it instead.
 func (s *Service) saveBundle(a agent.Agent, text string) (string, error) {
-	if writeInFolder(a.Dir, bundlePath(a.Name), text) == nil {
+	if WriteUnseen(a.Dir, bundlePath(a.Name), text) == nil {
 		return bundlePath(a.Name), nil
 	}
 	elsewhere := filepath.Join(s.agents.Home.Agent(a.ID), "bundle.md")
 	return elsewhere, files.Replace(elsewhere, []byte(text))
 }
 
-// writeInFolder saves a file under bundleFolder, where a .gitignore that ignores itself leaves git nothing to see.
-func writeInFolder(dir, name, text string) error {
+// WriteUnseen saves a file in a folder of Belay's inside dir, where a .gitignore that ignores itself leaves git nothing to see.
+func WriteUnseen(dir, name, text string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	return cmp.Or(root.MkdirAll(bundleFolder, 0o750), replaceIn(root, bundleFolder+"/.gitignore", "*\n"), replaceIn(root, name, text))
+	return cmp.Or(root.MkdirAll(path.Dir(name), 0o750), replaceIn(root, path.Dir(name)+"/.gitignore", "*\n"), replaceIn(root, name, text))
 }
 
 // replaceIn never writes through a link that a repository has put at the name.

@@ -121,7 +121,7 @@ func (s *Service) Reset(ctx context.Context, name string, request wire.ResetRequ
 		if last, _ := latest(ctx, tx, a.Name); len(open) > 0 || last.open() || a.Phase != "" {
 			return fault.New(fault.Refused, "%s is being reset or handed off, or waits at a wall; try again afterwards", a.Name)
 		} else if err == nil {
-			err = writeInFolder(a.Dir, briefingFile(a.Name), r.Contents.V.Briefing(request.Note))
+			err = WriteUnseen(a.Dir, briefingFile(a.Name), r.Contents.V.Briefing(request.Note))
 		}
 		if err != nil {
 			return err
@@ -136,7 +136,7 @@ func (s *Service) Reset(ctx context.Context, name string, request wire.ResetRequ
 
 func (s *Service) assemble(ctx context.Context, a agent.Agent, place login.Place, r *reset) (err error) {
 	r.Contents.V, err = s.collect(ctx, a, place, request{Origin: a.Login, Reason: "Its conversation was reset."})
-	r.Contents.V = r.Contents.V.WithMoment(gitState(ctx, place), "", scrubber(place))
+	r.Contents.V = r.Contents.V.WithMoment(GitState(ctx, place), "", scrubber(place))
 	r.Plan.V.Conversation = a.Progress.ConversationID
 	return err
 }

@@ -131,7 +131,7 @@ func (s *Service) awaitQuiet(ctx context.Context, a agent.Agent, r reset) error 
 		err = s.assemble(ctx, a, place, &r)
 	}
 	if err == nil {
-		err = writeInFolder(a.Dir, briefingFile(a.Name), r.Contents.V.Briefing(plan.Note))
+		err = WriteUnseen(a.Dir, briefingFile(a.Name), r.Contents.V.Briefing(plan.Note))
 	}
 	if err != nil {
 		return s.failReset(ctx, r, "briefing", err.Error())

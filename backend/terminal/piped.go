@@ -32,6 +32,8 @@ type Piped struct {
 	Time, Idle time.Duration
 	Output     int64
 	Watched    []string
+	// Caller is the environment that Env was built from. The holder keeps it, in memory, for the next daemon.
+	Caller environ.Env
 }
 
 // PipedState is how far a piped program has got.
@@ -82,6 +84,7 @@ const (
 	outputFile = "output"
 	// askToEnd is sent in place of the offset that a caller waits on.
 	askToEnd  = -1
+	askCaller = -2
 	whyAsked  = "it was ended"
 	pipedPace = 200 * time.Millisecond
 )
@@ -180,6 +183,20 @@ func (h Holder) askPiped(ctx context.Context, offset int64) {
 	if binary.Write(conn, binary.BigEndian, offset) == nil {
 		_, _ = io.Copy(io.Discard, conn)
 	}
+}
+
+// PipedCaller is Piped.Caller while the holder runs, and otherwise nil.
+func (h Holder) PipedCaller(ctx context.Context) (env environ.Env) {
+	conn, err := socket.Dial(ctx, h.Address())
+	if err != nil {
+		return nil
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(10 * time.Second))
+	if binary.Write(conn, binary.BigEndian, int64(askCaller)) != nil || json.NewDecoder(conn).Decode(&env) != nil {
+		return nil
+	}
+	return env
 }
 
 // EndPiped returns once the program's whole tree is gone. A program that has not started never will.

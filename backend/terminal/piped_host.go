@@ -242,6 +242,9 @@ func (h *pipedHost) accept(listener net.Listener) {
 			var offset int64
 			if binary.Read(conn, binary.BigEndian, &offset) != nil {
 				return
+			} else if offset == askCaller {
+				logFailure(json.NewEncoder(conn).Encode(h.program.Caller))
+				return
 			}
 			h.mu.Lock()
 			saved, grown := h.saved, h.grown

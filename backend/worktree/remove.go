@@ -39,6 +39,11 @@ func Orphan(ctx context.Context, tx *store.Tx, owner string) {
 	tx.Exec(ctx, `UPDATE worktrees SET owner = '' WHERE owner = ?`, owner)
 }
 
+// Give passes a tree to another owner.
+func Give(ctx context.Context, tx *store.Tx, tree Tree, owner string) {
+	tx.Exec(ctx, `UPDATE worktrees SET owner = ? WHERE id = ?`, owner, tree.ID)
+}
+
 func (t Tree) owningAgent() string {
 	if name, isAgent := strings.CutPrefix(t.Owner, "agent:"); isAgent {
 		return name

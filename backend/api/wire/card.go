@@ -103,7 +103,7 @@ type CardLeg struct {
 	Login     string     `json:"login"`
 	Model     *string    `json:"model"`
 	Resumed   bool       `json:"resumed" doc:"It carried on an earlier conversation."`
-	Outcome   *string    `json:"outcome" doc:"Null while it runs. completed, or why not, such as wall, no-progress, stalled, failed or killed."`
+	Outcome   *string    `json:"outcome" doc:"Null while it runs. completed, or why not, such as walled, no-progress, stalled, failed or killed."`
 	Detail    string     `json:"detail"`
 	Cost      *float64   `json:"cost" doc:"US dollars, where the client reports them."`
 	StartedAt time.Time  `json:"started_at"`
@@ -162,7 +162,7 @@ type CardLogLine struct {
 type CardAction struct {
 	Comment string   `json:"comment,omitempty" maxLength:"16384" doc:"For approve, and required for changes."`
 	Chain   []string `json:"chain,omitempty" maxItems:"32" nullable:"false" doc:"Required for reassign."`
-	Env     []string `json:"env,omitempty" nullable:"false" doc:"The caller's, for run, resume, retry and reassign."`
+	Env     []string `json:"env,omitempty" nullable:"false" doc:"The caller's, for the work that follows."`
 }
 
 // CardLeases are path globs.

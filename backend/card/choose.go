@@ -1,0 +1,109 @@
+package card
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"belay/backend/card/pipeline"
+	"belay/backend/config"
+	"belay/backend/fault"
+	"belay/backend/handoff/chooser"
+	"belay/backend/headless"
+	"belay/backend/login"
+	"belay/backend/plain"
+)
+
+const (
+	// A chain that met an overload or a network error is gone through this many times more.
+	maxRetries = 3
+	// maxLegs bounds one visit to a station, whatever ends its legs.
+	maxLegs = 50
+)
+
+// checkChain gives each login its one spelling, and refuses a link that could never run.
+func (s *Service) checkChain(ctx context.Context, chain []pipeline.Link) error {
+	for i, link := range chain {
+		id, found, err := s.Runs.Find(ctx, link.Login)
+		if err != nil {
+			return err
+		} else if err := headless.CheckMode(found, link.Mode); err != nil {
+			return err
+		}
+		chain[i].Login = string(id)
+	}
+	return nil
+}
+
+// parseChain reads entries that are each a login, a comma list of them, or a JSON array.
+func (s *Service) parseChain(ctx context.Context, entries []string) (chain []pipeline.Link, err error) {
+	for _, entry := range entries {
+		links, err := pipeline.ParseChain(entry)
+		if err != nil {
+			return nil, err
+		}
+		chain = append(chain, links...)
+	}
+	if len(chain) > maxLegs {
+		return nil, fault.New(fault.Usage, "a chain of %d entries is too long; name a few logins", len(chain))
+	}
+	return chain, s.checkChain(ctx, chain)
+}
+
+// choose returns the place in the chain, from 1, of the link to use, or 0. Checking a login starts its client, so no
+// more are checked than must be.
+func (s *Service) choose(ctx context.Context, c card, place login.Place) (int, chooser.Choice, error) {
+	chain := c.station().Chain
+	options, checked := make([]chooser.Option, len(chain)), make([]bool, len(chain))
+	for i, link := range chain {
+		quota, err := s.Agents.Usage.Of(ctx, login.ID(link.Login), time.Now())
+		if err != nil {
+			return 0, chooser.Choice{}, err
+		}
+		options[i] = chooser.Option{
+			Login: login.ID(link.Login), Model: link.Model, Below: float64(link.Below), WalledOnly: link.WalledOnly, InOrder: true, Consented: true,
+			Reserve: float64(max(config.CardReserve.In(place.Settings), config.Reserve.Of(link.Login, place.Settings))), Quota: quota,
+		}
+		if slices.Contains(c.State.V.Spent, i+1) {
+			options[i].Problem = options[i].Title() + " has had its try"
+		}
+	}
+	for {
+		choice := chooser.Choose(options, chooser.Situation{Occasion: chooser.Asked, Now: time.Now()})
+		i := slices.IndexFunc(choice.Verdicts, func(v chooser.Verdict) bool { return v.Chosen })
+		if i < 0 || checked[i] {
+			return i + 1, choice, ctx.Err()
+		}
+		options[i].Readiness, checked[i] = s.Runs.Check(ctx, options[i].Login, place, login.Recent), true
+	}
+}
+
+// doWithout is for a card that no login of its chain can take now.
+func (c *change) doWithout(choice chooser.Choice) {
+	var reasons []string
+	for _, v := range choice.Verdicts {
+		reasons = append(reasons, v.Reason)
+	}
+	why, st := strings.Join(slices.Compact(reasons), "; "), &c.State.V
+	switch soon := time.Now().Add(time.Minute << st.Retries); {
+	case st.Transient && st.Retries < maxRetries:
+		st.Spent, st.Transient = nil, false
+		st.Retries++
+		c.park(soon, st.LastFailure)
+	case !choice.RetryAt.IsZero():
+		c.park(choice.RetryAt, why)
+	case len(st.Spent) > 0:
+		c.fail(st.LastFailure + ". No login is left: " + why)
+	default:
+		c.stick("No login of its chain can work: " + why)
+	}
+}
+
+func (c *change) park(until time.Time, why string) {
+	before := c.State.V
+	c.rest(queued, "It is parked until %s: %s.", plain.Moment(until, time.Now()), sentence(why))
+	if c.State.V.wait = (wait{Waits: forQuota, WakesAt: until}); !until.Equal(before.WakesAt) {
+		c.tell("parked", c.State.V.Detail, nil)
+	}
+}
