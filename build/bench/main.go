@@ -40,7 +40,7 @@ func main() {
 }
 
 func run(belay string, conversations int, names []string) error {
-	paired := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "week" || name == "history" })
+	paired := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "week" || name == "history" || name == "cards" })
 	chosen, err := choose(paired)
 	if err != nil {
 		return err
@@ -51,6 +51,11 @@ func run(belay string, conversations int, names []string) error {
 	if len(names) == 0 || slices.Contains(names, "history") {
 		if err := benchHistory(belay, conversations); err != nil {
 			return fmt.Errorf("history: %w", err)
+		}
+	}
+	if len(names) == 0 || slices.Contains(names, "cards") {
+		if err := benchCards(belay); err != nil {
+			return fmt.Errorf("cards: %w", err)
 		}
 	}
 	if len(names) > 0 && len(paired) == 0 {
@@ -93,7 +98,6 @@ func choose(names []string) ([]bench, error) {
 	return chosen, nil
 }
 
-// measure alternates the two sides, so that the machine's load falls on both. A tenth more rounds warm them up.
 func (b bench) measure(belay string) (ours, theirs samples, err error) {
 	w, err := newWorld(belay)
 	if err != nil {
@@ -104,8 +108,13 @@ func (b bench) measure(belay string) (ours, theirs samples, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	warmUp := b.rounds / 10
-	for range warmUp + b.rounds {
+	return alternate(b.rounds, ourTrial, theirTrial)
+}
+
+// alternate has the two sides take turns, so that the machine's load falls on both. A tenth more rounds warm them up.
+func alternate(rounds int, ourTrial, theirTrial trial) (ours, theirs samples, err error) {
+	warmUp := rounds / 10
+	for range warmUp + rounds {
 		our, ourErr := ourTrial()
 		their, theirErr := theirTrial()
 		if err := errors.Join(ourErr, theirErr); err != nil {
