@@ -29,6 +29,9 @@ func (s *Service) List(ctx context.Context, query wire.CardQuery) (page wire.Car
 			where, args = where+` AND `+filter[0]+` = ?`, append(args, filter[1])
 		}
 	}
+	if !query.Since.IsZero() {
+		where, args = where+` AND since >= ?`, append(args, store.At(query.Since))
+	}
 	cards, err := store.All[card](ctx, s.Agents.DB, `SELECT * FROM cards WHERE `+where+` ORDER BY id DESC LIMIT ?`, append(args, query.Limit+1)...)
 	if err != nil {
 		return page, err
@@ -167,6 +170,26 @@ func (s *Service) Floor(ctx context.Context, query wire.FloorQuery) (floor wire.
 			From: each.BeganAt.UTC(), Until: each.EndedAt.OrNil(),
 		})
 	}
+	if floor.Queue, err = s.line(ctx); err != nil {
+		return floor, err
+	}
 	floor.Limit, err = s.limit()
 	return floor, err
+}
+
+// line is the head of the queue, in the scheduler's order. With no room on the floor, its plan lists every card.
+func (s *Service) line(ctx context.Context) ([]wire.Card, error) {
+	cards, err := store.All[card](ctx, s.Agents.DB, `SELECT * FROM cards WHERE status = ? ORDER BY id`, queued)
+	var full queue.State
+	byKey := map[string]card{}
+	for _, c := range cards {
+		byKey[c.key()] = c
+		full.Waiting = append(full.Waiting, queue.Card{ID: c.key(), Priority: c.Spec.V.Priority, Since: c.State.V.QueuedAt})
+	}
+	line := []wire.Card{}
+	for _, w := range queue.Decide(full).Waits[:min(len(cards), explained)] {
+		c := byKey[w.ID]
+		line = append(line, c.wire())
+	}
+	return line, err
 }

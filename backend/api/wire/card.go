@@ -55,11 +55,12 @@ type Card struct {
 
 // CardQuery narrows the list of cards.
 type CardQuery struct {
-	Lane   string `query:"lane"`
-	Status string `query:"status" enum:"backlog,queued,running,handing-off,waiting-human,needs-approval,paused,done,failed,killed"`
-	Repo   string `query:"repo" doc:"Any folder of one repository."`
-	Before int64  `query:"before" doc:"The next of an earlier page."`
-	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+	Lane   string    `query:"lane"`
+	Status string    `query:"status" enum:"backlog,queued,running,handing-off,waiting-human,needs-approval,paused,done,failed,killed"`
+	Repo   string    `query:"repo" doc:"Any folder of one repository."`
+	Since  time.Time `query:"since" doc:"Only those that got their status at this instant or later."`
+	Before int64     `query:"before" doc:"The next of an earlier page."`
+	Limit  int       `query:"limit" default:"50" minimum:"1" maximum:"1000"`
 }
 
 // CardPage is a page of cards, newest first.
@@ -184,6 +185,7 @@ type FloorQuery struct {
 // Floor is the history of leases held and of waits.
 type Floor struct {
 	Limit int         `json:"limit" doc:"How many cards may run at once."`
+	Queue []Card      `json:"queue" nullable:"false" doc:"The first 20 in line, in order."`
 	Spans []FloorSpan `json:"spans" nullable:"false" doc:"The latest 1,000, oldest first."`
 }
 
