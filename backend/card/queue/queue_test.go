@@ -205,7 +205,7 @@ func TestNoOverlapAndNoStarvation(t *testing.T) {
 			}
 			f.add(Card{Priority: -3}, "**")
 			for len(f.ids) < batch {
-				card := Card{Priority: r.IntN(5) - 2, ParkedUntil: noon.Add(pick[time.Duration](r, 0, 0, 15) * stepLength)}
+				card := Card{Priority: r.IntN(5) - 2, ParkedUntil: noon.Add(pick(r, 0, 0, 15*stepLength))}
 				if r.IntN(4) == 0 {
 					card.After = []string{pick(r, f.ids...)}
 				}
