@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { answer, api, forAgent } from "../api/client";
 import type { Agent } from "../api/types";
 import { Action } from "../ui/Action";
@@ -8,9 +8,9 @@ import { RemoveDialog } from "../worktrees/RemoveDialog";
 import { isLive } from "./agent";
 import { HandoffDialog } from "./HandoffDialog";
 
-type Props = { agent: Agent; look?: "quiet"; onRemoved?: () => void };
+type Props = { agent: Agent; look?: "quiet"; onRemoved?: () => void; children?: ReactNode };
 
-export function AgentActions({ agent, look, onRemoved }: Props) {
+export function AgentActions({ agent, look, onRemoved, children }: Props) {
   const [asking, setAsking] = useState<"handoff" | "end" | "remove">();
   const close = () => setAsking(undefined);
   const { name } = agent;
@@ -35,6 +35,7 @@ export function AgentActions({ agent, look, onRemoved }: Props) {
           Restore
         </Action>
       )}
+      {children}
       {/* One button for both, so that the focus stays on it when the agent ends. */}
       <Button
         look={look}

@@ -17,6 +17,7 @@ const tones: Partial<Record<string, Tone>> = {
   "hand-back": "good",
   "handoff-failed": "bad",
   "land-bounced": "bad",
+  "card-failed": "bad",
   conflict: "bad",
   wall: "bad",
   error: "bad",
@@ -67,6 +68,11 @@ const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Atte
         {linked && place && (
           <Link className="button" href={place[0]}>
             {place[1]}
+          </Link>
+        )}
+        {linked && item.card && (
+          <Link className="button" href={`/cards/${item.card}`}>
+            {item.kind === "card-review" ? "Review" : "Open"} #{item.card}
           </Link>
         )}
         {linked && item.agent && (

@@ -1,5 +1,9 @@
 import type { ComponentType } from "react";
 import { AgentPage } from "./agent/AgentPage";
+import { CardPage } from "./cards/CardPage";
+import { CardsPage } from "./cards/CardsPage";
+import { FloorPage } from "./cards/FloorPage";
+import { PromptsPage } from "./cards/PromptsPage";
 import { ConversationPage } from "./conversations/ConversationPage";
 import { ConversationsPage } from "./conversations/ConversationsPage";
 import { CronPage } from "./cron/CronPage";
@@ -19,11 +23,15 @@ type View = {
 export const views: View[] = [
   { path: "/", Page: Overview, tab: "Board" },
   { path: "/inbox", Page: Inbox, tab: "Inbox" },
+  { path: "/cards", Page: CardsPage, tab: "Cards" },
   { path: "/conversations", Page: ConversationsPage, tab: "Conversations" },
   { path: "/worktrees", Page: WorktreesPage, tab: "Worktrees" },
   { path: "/cron", Page: CronPage, tab: "Cron" },
   { path: "/usage", Page: UsagePage, tab: "Usage" },
   { path: "/settings", Page: SettingsPage, tab: "Settings" },
   { path: "/agents/:name", Page: AgentPage },
+  { path: "/cards/floor", Page: FloorPage },
+  { path: "/cards/prompts", Page: PromptsPage },
+  { path: "/cards/:id", Page: CardPage },
   { path: "/conversations/:id", Page: ConversationPage },
 ];

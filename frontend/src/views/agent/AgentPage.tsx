@@ -1,6 +1,5 @@
 import "./agent.css";
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
 import { Link, useLocation, useParams, useSearchParams } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
 import { AgentActions } from "../../agents/AgentActions";
@@ -15,7 +14,9 @@ import { LoginTitle } from "../../logins/LoginTitle";
 import { Reader } from "../../reader/Reader";
 import { useTitle } from "../../shell/useTitle";
 import { Button } from "../../ui/Button";
+import { Fact } from "../../ui/Fact";
 import { Loaded } from "../../ui/Loaded";
+import { NewCardButton } from "../cards/NewCard";
 import { AgentDiff } from "./AgentDiff";
 import { Conversation } from "./Conversation";
 import { Handoffs } from "./Handoffs";
@@ -113,7 +114,9 @@ function Heading({ agent }: { agent: Agent }) {
           {agent.detail}
         </small>
       </div>
-      <AgentActions agent={agent} onRemoved={() => navigate("/", { replace: true })} />
+      <AgentActions agent={agent} onRemoved={() => navigate("/", { replace: true })}>
+        <NewCardButton from={agent} />
+      </AgentActions>
       <p className="agent-task one-line" title={agent.task ?? undefined}>
         {agent.task ?? <span className="muted">No task yet</span>}
       </p>
@@ -126,16 +129,6 @@ function Heading({ agent }: { agent: Agent }) {
         <Fact name="Branch">{agent.branch}</Fact>
         <Fact name="Folder">{agent.dir}</Fact>
       </dl>
-    </div>
-  );
-}
-
-function Fact({ name, children }: { name: string; children: ReactNode }) {
-  if (!children) return null;
-  return (
-    <div>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
     </div>
   );
 }

@@ -16,6 +16,8 @@ const tones: Partial<Record<string, Tone>> = {
   "agent.created": "neutral",
   "agent.ended": "neutral",
   "agent.lost": "bad",
+  "card.done": "good",
+  "card.failed": "bad",
   "land.landed": "good",
   "land.bounced": "bad",
   "leg.started": "neutral",
@@ -40,15 +42,7 @@ export function Timeline({ name }: { name: string }) {
       <Loaded query={events}>
         {(oldestFirst) => (
           <>
-            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a tab stop lets the keyboard scroll the column. */}
-            <ol className="timeline" tabIndex={0} aria-label="Events, latest first">
-              {oldestFirst
-                .filter(isNews)
-                .toReversed()
-                .map((event) => (
-                  <Entry key={event.id} event={event} />
-                ))}
-            </ol>
+            <Events oldestFirst={oldestFirst} />
             {limit === shortList && oldestFirst.length === shortList && (
               <Button onClick={() => setLimit(longList)}>Show earlier events</Button>
             )}
@@ -61,6 +55,20 @@ export function Timeline({ name }: { name: string }) {
         )}
       </Loaded>
     </Section>
+  );
+}
+
+export function Events({ oldestFirst }: { oldestFirst: LogEvent[] }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a tab stop lets the keyboard scroll the column.
+    <ol className="timeline" tabIndex={0} aria-label="Events, latest first">
+      {oldestFirst
+        .filter(isNews)
+        .toReversed()
+        .map((event) => (
+          <Entry key={event.id} event={event} />
+        ))}
+    </ol>
   );
 }
 

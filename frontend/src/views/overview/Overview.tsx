@@ -9,6 +9,7 @@ import { useSeenLogins } from "../../logins/seen";
 import { useTitle } from "../../shell/useTitle";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
+import { CardsLine } from "../cards/CardsLine";
 import { AgentRow } from "./AgentRow";
 
 export function Overview() {
@@ -19,6 +20,7 @@ export function Overview() {
       <NeedsYou />
       <Logins />
       <Agents />
+      <CardsLine />
       <Landed />
     </div>
   );

@@ -32,6 +32,16 @@ const named: Record<string, Record<string, [label: string, unit?: string]>> = {
     "land.trunk": ["Trunk"],
     "land.push": ["Push after landing"],
   },
+  Cards: {
+    "cards.max_concurrent": ["Cards at once"],
+    "cards.reserve": ["Left for your terminals", "%"],
+    "cards.max_bounces": ["Bounces before a card fails"],
+    "cards.leg_seconds": ["Time for a leg", "s"],
+    "cards.idle_seconds": ["Time for a silent leg", "s"],
+    "cards.open_artifacts": ["Open plans by themselves"],
+    "cards.pr_remotes": ["Remotes for pull requests"],
+    "cards.mirror": ["Outside board"],
+  },
   General: {
     notifications: ["Notifications"],
     tray: ["Tray"],
@@ -46,7 +56,7 @@ const repeated = [
   { title: "Programs", pattern: /^clients\.(.+)\.bin$/, placeholder: "The one on PATH" },
 ];
 
-const titles = ["Hand-offs", "Reserves", "Messages", "Worktrees", "Land", "General", "Arguments", "Programs"];
+const titles = ["Hand-offs", "Reserves", "Messages", "Worktrees", "Land", "Cards", "General", "Arguments", "Programs"];
 
 type Known = Pick<Usage, "login" | "title" | "seen">;
 

@@ -1,0 +1,113 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { folderName } from "../../agents/agent";
+import type { CardCount, Floor } from "../../api/types";
+import { gist } from "../../reader/text";
+import { Ago } from "../../time/Time";
+import { counted } from "../../ui/counted";
+import { Loaded } from "../../ui/Loaded";
+import { Section } from "../../ui/Section";
+import { CardList, CardRows } from "./CardList";
+import { Contention } from "./Contention";
+import { cardHref, running, tally, waitingOnYou } from "./card";
+import { Frame } from "./Frame";
+import { Globs } from "./Leases";
+import { floorQuery, latestQuery } from "./queries";
+
+const stretches = { 1: "Last hour", 24: "Last day", 168: "Last week" };
+
+export function FloorPage() {
+  const [hours, setHours] = useState(24);
+  const counts = useQuery(latestQuery).data?.counts ?? [];
+  const stretch = (
+    <select aria-label="How far back" value={hours} onChange={({ target }) => setHours(Number(target.value))}>
+      {Object.entries(stretches).map(([value, name]) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <Frame>
+      <Loaded query={useQuery(floorQuery(hours))}>
+        {(floor) => (
+          <>
+            <Columns floor={floor} counts={counts} />
+            <Held floor={floor} />
+            <Section title="Lease contention" action={stretch}>
+              <Contention spans={floor.spans} hours={hours} />
+            </Section>
+          </>
+        )}
+      </Loaded>
+    </Frame>
+  );
+}
+
+function Columns({ floor: { limit, queue }, counts }: { floor: Floor; counts: CardCount[] }) {
+  const column = (title: string, statuses: typeof running, none: string) => (
+    <Section title={title} count={tally(counts, statuses)}>
+      <div className="stack">
+        {statuses.map((status) => tally(counts, [status]) > 0 && <CardList key={status} filter={{ status }} />)}
+        {tally(counts, statuses) === 0 && <None>{none}</None>}
+      </div>
+    </Section>
+  );
+  const queued = tally(counts, ["queued"]);
+  const midnight = new Date(new Date().setHours(0, 0, 0, 0)).toISOString();
+  return (
+    <>
+      {limit === 0 && (
+        <p className="notice" data-tone="warning" role="status">
+          <span>
+            The queue is held, since <strong>Cards at once</strong> is 0 in <Link href="/settings">Settings</Link>.
+          </span>
+        </p>
+      )}
+      <div className="lanes">
+        {column("Running", running, `Nothing runs. There is room for ${counted(limit, "card")}.`)}
+        {column("Waiting on you", waitingOnYou, "Nothing waits on you.")}
+        <Section title="Queued" count={queued}>
+          <div className="stack">
+            <CardRows cards={queue} numbered />
+            {queue.length === 0 && <None>The queue is empty.</None>}
+            {queue.length > 0 && queued > queue.length && <small>{queued - queue.length} more behind these.</small>}
+          </div>
+        </Section>
+        {column("Backlog", ["backlog"], "No card is kept for later.")}
+        <Section title="Done today">
+          <CardList filter={{ lane: "done", since: midnight }} none={<None>None has ended today.</None>} />
+        </Section>
+      </div>
+    </>
+  );
+}
+
+const None = ({ children }: { children: string }) => <p className="panel cards-line muted">{children}</p>;
+
+function Held({ floor }: { floor: Floor }) {
+  const held = floor.spans.filter(({ kind, until }) => kind === "held" && !until);
+  return (
+    <Section title="Leases held">
+      {held.length === 0 ? (
+        <None>A card holds its leases while it runs.</None>
+      ) : (
+        <ul className="panel rows">
+          {held.map(({ card, title, repo, leases, from }) => (
+            <li key={card} className="spread">
+              <Globs leases={leases} />
+              <small>
+                <Link href={cardHref(card)}>
+                  #{card} {gist(title)}
+                </Link>{" "}
+                · {folderName(repo)} · <Ago at={from} />
+              </small>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,163 @@
+import "./cards.css";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type ChangeEvent, type SubmitEvent, useId, useState } from "react";
+import { useLocation } from "wouter";
+import { unquoted } from "../../agents/draft";
+import { refresh } from "../../api/cache";
+import { answer, api } from "../../api/client";
+import { launchableQuery } from "../../api/queries";
+import type { Agent } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { Failure } from "../../ui/Failure";
+import { Field, verbatim } from "../../ui/Field";
+import { ChainEditor, useChain } from "./ChainEditor";
+import { cardHref } from "./card";
+import { blank, type Draft, toRequest } from "./draft";
+import { latestQuery, pipelinesQuery } from "./queries";
+
+/** Holds the draft, so that closing the dialog by accident loses nothing. With `from`, the card carries on an agent's work. */
+export function NewCardButton({ from }: { from?: Agent }) {
+  const [open, setOpen] = useState(false);
+  const [draft, setDraft] = useState<Draft>(blank);
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>{from ? "Send to background…" : "New card"}</Button>
+      {open && <NewCardDialog from={from} draft={draft} onDraft={setDraft} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+type Props = { from?: Agent; draft: Draft; onDraft: (draft: Draft) => void; onClose: () => void };
+
+function NewCardDialog({ from, draft, onDraft, onClose }: Props) {
+  const [, navigate] = useLocation();
+  const reposId = useId();
+  const used = useQuery(latestQuery).data?.cards.map(({ repo }) => repo) ?? [];
+  const repos = [...new Set([...used, ...(useQuery(launchableQuery).data?.dirs ?? [])])];
+  const repo = from?.dir ?? draft.repo ?? repos[0] ?? "";
+  const pipelines = useQuery(pipelinesQuery(unquoted(repo))).data ?? [];
+  const chain = useChain(draft.chain, from?.login);
+  const text = (key: "task" | "pipeline" | "leases" | "priority" | "after" | "test") => ({
+    value: draft[key],
+    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>) =>
+      onDraft({ ...draft, [key]: event.target.value }),
+  });
+  const tick = (key: "approve" | "pr", label: string) => (
+    <label className="check">
+      <input
+        type="checkbox"
+        checked={draft[key]}
+        onChange={({ target }) => onDraft({ ...draft, [key]: target.checked })}
+      />
+      {label}
+    </label>
+  );
+
+  const add = useMutation({
+    mutationFn: async (queue: boolean) => {
+      const body = { ...toRequest({ ...draft, chain, repo: from ? undefined : repo }), from: from?.name, queue };
+      return answer(api.POST("/api/v1/cards", { body }));
+    },
+    onSuccess: async ({ id }) => {
+      await refresh(new Set(["card"]));
+      // The next card is likely to be for the same repository, by the same way.
+      onDraft({ ...blank, repo: draft.repo, chain: draft.chain, pipeline: draft.pipeline });
+      onClose();
+      if (from) navigate(cardHref(id));
+    },
+  });
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    add.mutate(event.nativeEvent.submitter?.getAttribute("value") !== "keep");
+  };
+  const submitter = { type: "submit", disabled: chain.length === 0, busy: add.isPending } as const;
+
+  return (
+    <Dialog title={from ? `Send ${from.name} to the background` : "New card"} wide onClose={onClose}>
+      <form onSubmit={submit}>
+        {from && <p className="muted">This ends the agent. A card carries on its task and its work.</p>}
+        <Field label="Task" hint={from?.task ? "Optional. It keeps the agent's task otherwise." : undefined}>
+          {(control) => <textarea {...control} {...text("task")} rows={3} required={!from?.task} />}
+        </Field>
+        <div className="card-fields">
+          {!from && (
+            <Field label="Repository" hint="A full path, or one that starts with ~.">
+              {(control) => (
+                <input
+                  {...control}
+                  {...verbatim}
+                  value={repo}
+                  onChange={({ target }) => onDraft({ ...draft, repo: target.value })}
+                  list={reposId}
+                  required
+                />
+              )}
+            </Field>
+          )}
+          <Field
+            label="Pipeline"
+            hint={pipelines
+              .find(({ name }) => name === draft.pipeline)
+              ?.stations?.map(({ name }) => name)
+              .join(" → ")}
+          >
+            {(control) => (
+              <select {...control} {...text("pipeline")}>
+                {pipelines.map(({ name, source, problem }) => (
+                  <option key={`${source} ${name}`} value={name} disabled={Boolean(problem)}>
+                    {problem ? `${name}: ${problem}` : name}
+                  </option>
+                ))}
+              </select>
+            )}
+          </Field>
+        </div>
+        <datalist id={reposId}>
+          {repos.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+        <ChainEditor chain={chain} onChange={(next) => onDraft({ ...draft, chain: next })} />
+        <div className="card-fields">
+          <Field
+            label="Leases"
+            hint="The paths that it may change, such as src/cart/**, docs. Cards that overlap take turns."
+          >
+            {(control) => <input {...control} {...verbatim} {...text("leases")} placeholder="The whole repository" />}
+          </Field>
+          <Field label="Test command" hint="For its test and land stations.">
+            {(control) => <input {...control} {...verbatim} {...text("test")} placeholder="The project's usual one" />}
+          </Field>
+          <Field label="Priority" hint="From −100 to 100. Higher runs sooner.">
+            {(control) => (
+              <input {...control} {...text("priority")} type="number" min={-100} max={100} placeholder="0" />
+            )}
+          </Field>
+          <Field label="After" hint="The numbers of cards that must be done first.">
+            {(control) => <input {...control} {...verbatim} {...text("after")} placeholder="None" />}
+          </Field>
+        </div>
+        <div className="stack">
+          {tick("approve", "Wait for my approval before it lands or ends")}
+          {tick("pr", "Push and open a pull request, in place of landing")}
+        </div>
+        <p className="notice" data-tone="neutral">
+          A card runs code as you, with nobody watching. Its agents and its tests can reach your files and your logins.
+        </p>
+        <Failure error={add.error} />
+        <div className="dialog-buttons">
+          <Button look="quiet" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button {...submitter} value="keep">
+            Keep in backlog
+          </Button>
+          <Button {...submitter} look="primary">
+            Queue now
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
