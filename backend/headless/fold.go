@@ -108,7 +108,7 @@ func (s *Service) catchUp(ctx context.Context, r *reading, run Run) (err error) 
 	return err
 }
 
-// reopen finds the run's client and environment. Those of an earlier daemon's run are taken to be the login shell's.
+// reopen finds the run's client and environment. Once its holder is gone, a new daemon can only take the login shell's.
 func (s *Service) reopen(ctx context.Context, r *reading) (err error) {
 	found, known := r.Login.Client().(client.Headless)
 	if r.client = found; r.Custom != nil {
@@ -121,7 +121,10 @@ func (s *Service) reopen(ctx context.Context, r *reading) (err error) {
 		return err
 	}
 	// A run's output must stay readable though its login or its settings have since been broken.
-	env, _ := s.Shell.Env(ctx)
+	env := s.CallerEnv(ctx, r.holder.Dir)
+	if env == nil {
+		env, _ = s.Shell.Env(ctx)
+	}
 	place, _ := s.Logins.PlaceOf(r.Request.Login.Dir, env)
 	if opened, _, _ := s.open(ctx, r.Login, r.client, place); opened.Env != nil {
 		env = opened.Env

@@ -156,6 +156,9 @@ func TestARunStartsOnceAndAnotherDaemonReadsIt(t *testing.T) {
 	if run := b.run(); run.State != Exited || run.Code != 7 || run.Result.Message != "bye" || run.Login.Title() != "muse" {
 		t.Errorf("%+v", run)
 	}
+	// A killed daemon's holder may arrive this late.
+	late := terminal.Piped{Program: "/bin/sh", Args: []string{"-c", "echo again >> starts"}, Dir: b.spec.Place.Dir, Time: time.Hour, Idle: time.Hour}
+	b.check(terminal.Holder{Dir: b.spec.Dir}.StartPiped(b.ctx, self, late))
 	b.run()
 	if got := b.file("starts") + "|" + b.follow(""); got != "do it|ready\n{\n\"result\": \"bye\"\n}\n" {
 		t.Errorf("%q", got)
