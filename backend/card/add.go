@@ -16,6 +16,7 @@ import (
 	"belay/backend/config"
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/handoff/bundle"
 	"belay/backend/login"
 	"belay/backend/plain"
 	"belay/backend/secret"
@@ -78,7 +79,7 @@ func (s *Service) check(ctx context.Context, c *change, request wire.NewCard) (p
 	c.Repo = git.MainCheckout(place.Dir)
 	c.Title = plain.Line(secret.Scrub(cmp.Or(strings.TrimSpace(request.Title), c.Task), place.Env), 80)
 	if c.Bundle.Task == "" {
-		c.Bundle = c.Bundle.After(client.Digest{Prompts: []string{c.Task}}, scrubber(place))
+		c.Bundle.Task = bundle.Contents{}.After(client.Digest{Prompts: []string{c.Task}}, scrubber(place)).Task
 	}
 	sp := &c.Spec.V
 	sp.Priority, sp.Test, sp.PR, sp.After = request.Priority, strings.TrimSpace(request.Test), request.PR, slices.Compact(slices.Sorted(slices.Values(request.After)))

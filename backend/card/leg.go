@@ -166,7 +166,7 @@ func (s *Service) launch(ctx context.Context, c card, l *leg) error {
 	if err != nil {
 		return err
 	}
-	if p.Bundle.Worked {
+	if p.Bundle.From != "" {
 		if err := handoff.WriteUnseen(place.Dir, bundleFile, p.Bundle.Markdown()); err != nil {
 			return err
 		}

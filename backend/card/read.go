@@ -78,7 +78,7 @@ func (s *Service) Review(ctx context.Context, id int64) (review wire.CardReview,
 	review = wire.CardReview{
 		Test: wire.OrNil(p.Test), TestPassed: p.TestPassed, TestTail: wire.OrNil(p.TestTail), Artifacts: append([]wire.CardArtifact{}, p.Artifacts...),
 	}
-	if p.Bundle.Worked {
+	if p.Bundle.From != "" {
 		review.Bundle = new(p.Bundle.Markdown())
 	}
 	return review, err
