@@ -8,6 +8,7 @@ const tabs = views.filter((view) => view.tab);
 
 export function TopBar() {
   const [location] = useLocation();
+  const top = `/${location.split("/")[1]}`;
   const waiting = useQuery(attentionQuery).data?.length ?? 0;
   return (
     <header className="top-bar">
@@ -17,7 +18,7 @@ export function TopBar() {
       </Link>
       <nav aria-label="Views">
         {tabs.map(({ path, tab }) => (
-          <Link key={path} href={path} aria-current={path === location ? "page" : undefined}>
+          <Link key={path} href={path} aria-current={path === top ? "page" : undefined}>
             {tab}
           </Link>
         ))}

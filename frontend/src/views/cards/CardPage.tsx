@@ -73,7 +73,9 @@ function CardView({ card }: { card: CardDetail }) {
         )}
         <Leases card={card} />
         <Section title="Timeline">
-          <Events oldestFirst={card.events} />
+          <Events
+            oldestFirst={card.events.map((event) => ({ ...event, text: event.text.replace(/^Card \d+: /, "") }))}
+          />
         </Section>
       </div>
     </div>
@@ -107,7 +109,7 @@ function Heading({ card }: { card: CardDetail }) {
             data-tone={index === at ? tone : undefined}
           >
             {titled(name)}
-            <small>{kind === "agent" ? chain.join(" → ") : kind !== name && kind}</small>
+            <small>{kind === "agent" ? chain.join(" → ").replaceAll(":default", "") : kind !== name && kind}</small>
           </li>
         ))}
       </ol>

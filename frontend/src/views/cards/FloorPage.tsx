@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { folderName } from "../../agents/agent";
 import type { CardCount, Floor } from "../../api/types";
@@ -33,20 +33,22 @@ export function FloorPage() {
     <Frame>
       <Loaded query={useQuery(floorQuery(hours))}>
         {(floor) => (
-          <>
-            <Columns floor={floor} counts={counts} />
+          <Columns floor={floor} counts={counts}>
             <Held floor={floor} />
             <Section title="Lease contention" action={stretch}>
               <Contention spans={floor.spans} hours={hours} />
             </Section>
-          </>
+          </Columns>
         )}
       </Loaded>
     </Frame>
   );
 }
 
-function Columns({ floor: { limit, queue }, counts }: { floor: Floor; counts: CardCount[] }) {
+type Props = { floor: Floor; counts: CardCount[]; children: ReactNode };
+
+/** What is under way comes before the children, and the long lists after them. */
+function Columns({ floor: { limit, queue }, counts, children }: Props) {
   const column = (title: string, statuses: typeof running, none: string) => (
     <Section title={title} count={tally(counts, statuses)}>
       <div className="stack">
@@ -76,6 +78,9 @@ function Columns({ floor: { limit, queue }, counts }: { floor: Floor; counts: Ca
             {queue.length > 0 && queued > queue.length && <small>{queued - queue.length} more behind these.</small>}
           </div>
         </Section>
+      </div>
+      {children}
+      <div className="lanes">
         {column("Backlog", ["backlog"], "No card is kept for later.")}
         <Section title="Done today">
           <CardList filter={{ lane: "done", since: midnight }} none={<None>None has ended today.</None>} />
