@@ -23,6 +23,7 @@ import (
 	"belay/backend/land"
 	"belay/backend/mail"
 	"belay/backend/schedule"
+	"belay/backend/team"
 	"belay/backend/tokens"
 )
 
@@ -37,6 +38,7 @@ type Server struct {
 	Handoffs *handoff.Service
 	Land     *land.Service
 	Cards    *card.Service
+	Team     *team.Service
 	Mail     *mail.Service
 	Changes  *changes.Service
 	Cron     *schedule.Service

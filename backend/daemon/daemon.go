@@ -38,6 +38,7 @@ import (
 	"belay/backend/schedule"
 	"belay/backend/shell"
 	"belay/backend/store"
+	"belay/backend/team"
 	"belay/backend/tokens"
 	"belay/backend/usage"
 	"belay/backend/version"
@@ -142,9 +143,11 @@ func wire(ctx context.Context, source config.Source, db *store.DB, spawn func(fu
 	runs := &headless.Service{Home: source.Home, Belay: belay, Logins: logins, Usage: agents.Usage, Stores: homes, Shell: agents.Shell}
 	cards := card.New(agents, runs, handoffs, landings)
 	spawn(cards.Serve)
+	broker := team.New(agents, mailbox, spawn)
+	broker.Start()
 	return &api.Server{
 		Board: frontend.Files(), Agents: agents, Handoffs: handoffs, Land: landings, Mail: mailbox, Cron: cron,
-		Stores: homes, Tokens: counts, History: conversations, Changes: diffs, Headless: runs, Cards: cards,
+		Stores: homes, Tokens: counts, History: conversations, Changes: diffs, Headless: runs, Cards: cards, Team: broker,
 		Reader: &conversation.Service{Locate: conversations.Locate, Legs: homes.Legs, Files: watcher, Events: events},
 	}, nil
 }

@@ -1,0 +1,30 @@
+// Package team is the broker through which agents of any vendor talk, schedule and ask their owner.
+package team
+
+import (
+	"context"
+
+	"belay/backend/agent"
+	"belay/backend/mail"
+)
+
+// Service owns the members and the rooms. Their messages are rows of the one mailbox.
+type Service struct {
+	agents *agent.Service
+	mail   *mail.Service
+	spawn  func(func(context.Context))
+}
+
+// New makes the broker. Spawn runs a function for as long as the daemon lives.
+func New(agents *agent.Service, mailbox *mail.Service, spawn func(func(context.Context))) *Service {
+	return &Service{agents: agents, mail: mailbox, spawn: spawn}
+}
+
+// Start spawns the broker's loops.
+func (s *Service) Start() {
+}
+
+// Operations lists all that a member may ask of the broker.
+func (s *Service) Operations() (all []Operation) {
+	return all
+}
