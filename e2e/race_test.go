@@ -63,7 +63,12 @@ func TestMessagesRaceATypist(t *testing.T) {
 	r.Until("the inbox is empty", func() bool { return len(rig.JSON[[]wire.Message](r, "inbox")) == 0 })
 	stop.Store(true)
 	lines := <-typed
-	r.UntilAsked("pi", lines[len(lines)-1])
+	// A message may follow the last line into the same request, so the whole of the request is searched.
+	r.Until("the model has the last line and the last message", func() bool {
+		requests := r.Asked("pi", "")
+		body := requests[len(requests)-1].Body
+		return strings.Contains(body, lines[len(lines)-1]+`"`) && strings.Contains(body, fmt.Sprint("message ", len(sent)-1))
+	})
 	r.UntilState("shop", "idle")
 
 	requests, typedLine := r.Asked("pi", ""), regexp.MustCompile(`^typed \d+$`)
