@@ -29,6 +29,8 @@ var ErrNotRunning = errors.New("the daemon is not running; start it with `belay 
 // Client finds the daemon anew for each request, so it follows a restart on another port.
 type Client struct {
 	Home home.Dir
+	// Member is set for an agent that Belay did not start.
+	Member *Credential
 }
 
 // The daemon is on loopback, so a proxy from the environment must not see its token.
@@ -41,6 +43,9 @@ func InsideAgent() bool {
 
 // Token is the agent's own inside an agent, and the owner's anywhere else.
 func (c Client) Token() (string, error) {
+	if c.Member != nil {
+		return c.Member.Token, nil
+	}
 	path := c.Home.OwnerToken()
 	if InsideAgent() {
 		path = os.Getenv(environ.TokenFileVar)
@@ -71,14 +76,26 @@ func (c Client) dies() bool {
 	return true
 }
 
-func (c Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
-	if !c.Running() {
-		return nil, ErrNotRunning
+// elsewhere reports whether the daemon is known only by its address.
+func (c Client) elsewhere() bool { return c.Member != nil && c.Member.State == "" }
+
+// Address is where the daemon listens now.
+func (c Client) Address() (string, error) {
+	if c.elsewhere() {
+		return c.Member.Address, nil
+	} else if !c.Running() {
+		return "", ErrNotRunning
 	}
 	base, err := os.ReadFile(c.Home.DaemonAddress())
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNotRunning
-	} else if err != nil {
+		return "", ErrNotRunning
+	}
+	return string(base), err
+}
+
+func (c Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
+	base, err := c.Address()
+	if err != nil {
 		return nil, err
 	}
 	token, err := c.Token()
@@ -93,14 +110,16 @@ func (c Client) send(ctx context.Context, method, path string, body any) (*http.
 		}
 		content = bytes.NewReader(encoded)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, string(base)+wire.Prefix+path, content)
+	request, err := http.NewRequestWithContext(ctx, method, base+wire.Prefix+path, content)
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := direct.Do(request)
-	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
+	if err != nil && c.elsewhere() {
+		return nil, fmt.Errorf("%s did not answer (%w); if the daemon has moved, run `belay team set-url`", base, err)
+	} else if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
 		return nil, ErrNotRunning
 	} else if err != nil && ctx.Err() == nil && c.dies() {
 		return nil, ErrNotRunning
