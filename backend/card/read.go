@@ -79,6 +79,7 @@ func (s *Service) Review(ctx context.Context, id int64) (review wire.CardReview,
 		Test: wire.OrNil(p.Test), TestPassed: p.TestPassed, TestTail: wire.OrNil(p.TestTail), Artifacts: append([]wire.CardArtifact{}, p.Artifacts...),
 	}
 	if p.Bundle.From != "" {
+		p.Bundle.Reason = cmp.Or(p.Bundle.Reason, "It finished its station's work.")
 		review.Bundle = new(p.Bundle.Markdown())
 	}
 	return review, err
