@@ -102,7 +102,7 @@ const selectAgents = `SELECT agents.*, login, args, started_at, progress
 
 // Get reads an agent by its name, in any letter case.
 func Get(ctx context.Context, q store.Querier, name string) (Agent, error) {
-	a, found, err := store.One[Agent](ctx, q, selectAgents+`WHERE name = ?`, normalName(name))
+	a, found, err := store.One[Agent](ctx, q, selectAgents+`WHERE name = ?`, NormalName(name))
 	if err == nil && !found {
 		err = fault.New(fault.NotFound, "there is no agent named %q; `belay ls` lists them", name)
 	}
@@ -150,10 +150,11 @@ func (s *Service) Live(ctx context.Context) ([]Agent, error) {
 // ByToken finds the live agent that a bearer token belongs to.
 func (s *Service) ByToken(ctx context.Context, token string) (name string, found bool, err error) {
 	return store.One[string](ctx, s.DB, `SELECT name FROM agents WHERE token_hash = ? AND activity NOT IN (?, ?)`,
-		hashToken(token), Ended, Lost)
+		HashToken(token), Ended, Lost)
 }
 
-func hashToken(token string) string {
+// HashToken is what is stored of a bearer token.
+func HashToken(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
 }

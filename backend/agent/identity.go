@@ -12,7 +12,7 @@ import (
 
 // Identify says whose token this is. It only reads, so it works with the daemon down.
 func Identify(ctx context.Context, q store.Querier, token string) (wire.Identity, error) {
-	a, found, err := store.One[Agent](ctx, q, selectAgents+`WHERE token_hash = ?`, hashToken(token))
+	a, found, err := store.One[Agent](ctx, q, selectAgents+`WHERE token_hash = ?`, HashToken(token))
 	if err == nil && !found {
 		err = fault.New(fault.Failed, "this process has a token that belongs to no agent")
 	}

@@ -32,6 +32,8 @@ type Service struct {
 	Shell     *shell.Login
 	// Worked, which must not block, is told when an agent ends a turn or a tool call.
 	Worked func(agent string)
+	// Created adds to the transaction that makes an agent.
+	Created func(context.Context, *store.Tx, Agent) error
 
 	spawn       func(func(context.Context))
 	arriving    arrivals

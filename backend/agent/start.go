@@ -95,7 +95,7 @@ func (s *Service) create(ctx context.Context, a Agent, place login.Place, reques
 // open gives an agent a new state folder, token and holder, and starts its current leg there once record has stored it.
 func (s *Service) open(ctx context.Context, a Agent, place login.Place, opening Opening, view wire.NewAgent, record func(*store.Tx, *Agent) error) (Agent, error) {
 	token := rand.Text()
-	a.ID, a.TokenHash = strings.ToLower(rand.Text()[:12]), hashToken(token)
+	a.ID, a.TokenHash = strings.ToLower(rand.Text()[:12]), HashToken(token)
 	leg, launch, err := s.prepare(ctx, a, place, opening)
 	if err == nil {
 		a.Progress.Level, a.Progress.Transcript = launch.Level, cmp.Or(launch.Transcript, a.Progress.Transcript)
@@ -174,5 +174,5 @@ func (s *Service) insert(ctx context.Context, tx *store.Tx, a *Agent) error {
 	if a.Progress.ConversationID != "" {
 		a.recordConversation(ctx, tx, true)
 	}
-	return s.flagSetup(ctx, tx, a.Name, a.Placement.SetupProblem)
+	return errors.Join(s.Created(ctx, tx, *a), s.flagSetup(ctx, tx, a.Name, a.Placement.SetupProblem))
 }

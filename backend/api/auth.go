@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"belay/backend/api/wire"
 	"belay/backend/event"
 	"belay/backend/fault"
 )
@@ -81,10 +82,19 @@ func (s *Server) identify(r *http.Request) (string, error) {
 		return event.Owner, nil
 	}
 	name, found, err := s.Agents.ByToken(r.Context(), token)
+	if !found && err == nil {
+		if name, found, err = s.Team.ByToken(r.Context(), token); found && !openToOutside(r.URL.Path) {
+			return "", fault.New(fault.Refused, "a member from outside may call only the team's routes")
+		}
+	}
 	if !found {
 		return "", err
 	}
 	return event.AgentActor(name), nil
+}
+
+func openToOutside(path string) bool {
+	return strings.HasPrefix(path, wire.Prefix+"/team/") || path == wire.Prefix+"/mcp"
 }
 
 func refuseStranger(w http.ResponseWriter, r *http.Request, why string) {

@@ -17,7 +17,9 @@ type Service struct {
 
 // New makes the broker. Spawn runs a function for as long as the daemon lives.
 func New(agents *agent.Service, mailbox *mail.Service, spawn func(func(context.Context))) *Service {
-	return &Service{agents: agents, mail: mailbox, spawn: spawn}
+	s := &Service{agents: agents, mail: mailbox, spawn: spawn}
+	agents.Created = s.joinRepository
+	return s
 }
 
 // Start spawns the broker's loops.
@@ -26,5 +28,6 @@ func (s *Service) Start() {
 
 // Operations lists all that a member may ask of the broker.
 func (s *Service) Operations() (all []Operation) {
-	return all
+	all = append(all, s.roomOperations()...)
+	return append(all, s.catalogOperation())
 }
