@@ -31,6 +31,8 @@ type Client struct {
 	Home home.Dir
 	// Member is set for an agent that Belay did not start.
 	Member *Credential
+	// Runtime is the conversation or the leg that tool calls come from, where that is known.
+	Runtime string
 }
 
 // The daemon is on loopback, so a proxy from the environment must not see its token.
@@ -115,6 +117,7 @@ func (c Client) send(ctx context.Context, method, path string, body any) (*http.
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set(wire.RuntimeHeader, c.Runtime)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := direct.Do(request)
 	if err != nil && c.elsewhere() {

@@ -26,3 +26,6 @@ func Named(name string) (client.Client, bool) {
 	}
 	return nil, false
 }
+
+// Joiner is the client whose hooks and channel an outside agent is taken to have.
+func Joiner() client.Joiner { return claude.Client{} }
