@@ -89,7 +89,8 @@ func (a *app) commands() *cobra.Command {
 		a.orderCommand(), a.setupCommand(), a.endCommand(), a.restoreCommand(), a.rmCommand(), a.worktreesCommand())
 	group("Land their work", a.landCommand(), a.landingsCommand())
 	group("Work in the background", a.cardCommand())
-	group("Talk to agents", a.sendCommand(), a.inboxCommand(), a.interruptCommand(), a.resetCommand(), a.cronCommand(), a.whoamiCommand())
+	group("Talk to agents", a.sendCommand(), a.inboxCommand(), a.interruptCommand(), a.resetCommand(), a.cronCommand(), a.whoamiCommand(),
+		a.mcpCommand())
 	group("Look back", a.historyCommand(), a.tokensCommand())
 	group("See what is going on", a.attentionCommand(), a.usageCommand(), a.eventsCommand(), a.explainCommand(), a.openCommand())
 	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.loginCommand(), a.customCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"context"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"belay/backend/api/local"
+	"belay/backend/daemon"
+	"belay/backend/fault"
+	"belay/backend/mcp"
+)
+
+func (a *app) mcpCommand() *cobra.Command {
+	var credentialFile string
+	cmd := &cobra.Command{
+		Use: "mcp", Short: "Serve the team's tools to an MCP client, on stdio", Args: takes(0, 0),
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			bridge := mcp.Bridge{Daemon: a.api(), Revive: func(ctx context.Context) error { return daemon.Ensure(ctx, a.api()) }}
+			if credentialFile != "" {
+				credential, err := local.ReadCredential(credentialFile)
+				if err != nil {
+					return err
+				}
+				bridge = mcp.Bridge{Daemon: credential.Client()}
+			} else if !local.InsideAgent() {
+				return fault.New(fault.Refused, "outside an agent, `belay mcp` needs --config FILE; `belay team add NAME` writes that file")
+			}
+			return bridge.Serve(ctx, &sdk.StdioTransport{})
+		}),
+	}
+	cmd.Flags().StringVar(&credentialFile, "config", "", "the credential `FILE` of an agent that Belay did not start")
+	return cmd
+}

@@ -1,0 +1,47 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"belay/backend/api/local"
+	"belay/backend/fault"
+	"belay/backend/team"
+)
+
+// patience outlasts a restart of the daemon, and is shorter than any client's time-out for a tool.
+const patience = 20 * time.Second
+
+// Bridge serves the tools on the agent's side, and passes each call to the daemon.
+type Bridge struct {
+	Daemon local.Client
+	// Revive starts the daemon. It is nil for an outside member, which can only wait.
+	Revive func(context.Context) error
+}
+
+// Serve returns when the client closes the transport.
+func (b Bridge) Serve(ctx context.Context, transport sdk.Transport) error {
+	return server{call: b.call, bridged: true}.build(sdk.ServerOptions{}).Run(ctx, transport)
+}
+
+// call repeats a request that met no daemon. A send that was stored just before is known by its client_request_id.
+func (b Bridge) call(ctx context.Context, operation string, arguments json.RawMessage) (json.RawMessage, error) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
+		result, err := b.Daemon.TeamCall(ctx, operation, arguments)
+		if !errors.Is(err, local.ErrNotRunning) || ctx.Err() != nil {
+			return result, err
+		}
+		if time.Now().Before(deadline) {
+			if err = nil; b.Revive != nil {
+				err = b.Revive(ctx)
+			}
+		}
+		if err != nil {
+			return nil, team.Refuse(fault.Failed, "unavailable", "%v", err)
+		}
+	}
+}
