@@ -27,6 +27,7 @@ type Progress struct {
 
 	Level   client.Level `json:"level,omitempty"`
 	Model   string       `json:"model,omitempty"`
+	Effort  string       `json:"effort,omitempty"`
 	Windows []Reading    `json:"windows,omitempty"`
 
 	// Ready means that the client has got past its start-up dialogs.

@@ -74,6 +74,7 @@ func (s *Server) Handler() http.Handler {
 	s.headlessRoutes()
 	s.diffRoute()
 	s.mailRoutes()
+	s.teamMemberRoutes()
 	s.teamCallRoutes()
 	s.cronRoutes()
 	s.scheduleRoutes()

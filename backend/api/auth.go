@@ -94,7 +94,7 @@ func (s *Server) identify(r *http.Request) (string, error) {
 }
 
 func openToOutside(path string) bool {
-	return strings.HasPrefix(path, wire.Prefix+"/team/") || path == wire.Prefix+"/mcp"
+	return strings.HasPrefix(path, wire.Prefix+"/team/") || strings.TrimPrefix(path, wire.Prefix) == "/mcp"
 }
 
 func refuseStranger(w http.ResponseWriter, r *http.Request, why string) {

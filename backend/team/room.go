@@ -80,6 +80,12 @@ func (s *Service) Rooms(ctx context.Context, member string) ([]wire.Room, error)
 	return shown, err
 }
 
+// Room describes one room.
+func (s *Service) Room(ctx context.Context, name string) (wire.Room, error) {
+	room, err := RoomNamed(ctx, s.agents.DB, name)
+	return room.Wire(), err
+}
+
 // CreateRoom makes a room.
 func (s *Service) CreateRoom(ctx context.Context, name string, members []string) (made wire.Room, err error) {
 	if name = agent.NormalName(name); agent.CheckName(name) != nil {

@@ -24,10 +24,12 @@ func New(agents *agent.Service, mailbox *mail.Service, spawn func(func(context.C
 
 // Start spawns the broker's loops.
 func (s *Service) Start() {
+	s.spawn(s.watchTurns)
 }
 
 // Operations lists all that a member may ask of the broker.
 func (s *Service) Operations() (all []Operation) {
+	all = append(all, s.memberOperations()...)
 	all = append(all, s.roomOperations()...)
 	return append(all, s.catalogOperation())
 }
