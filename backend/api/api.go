@@ -74,6 +74,7 @@ func (s *Server) Handler() http.Handler {
 	s.headlessRoutes()
 	s.diffRoute()
 	s.mailRoutes()
+	s.letterRoutes()
 	s.teamMemberRoutes()
 	s.teamCallRoutes()
 	s.cronRoutes()
@@ -85,6 +86,7 @@ func (s *Server) Handler() http.Handler {
 	s.settingRoutes()
 	s.attentionRoutes()
 	s.readerRoutes()
+	s.teamOutsideRoutes()
 	s.eventRoutes()
 	s.mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
 		writeProblem(w, problemOf(fault.New(fault.NotFound, "there is no route %s %s; %s.json lists them", r.Method, r.URL.Path, config.OpenAPIPath)))

@@ -11,6 +11,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/event"
 	"belay/backend/fault"
+	"belay/backend/team"
 )
 
 // access is who may call a route, besides the owner.
@@ -53,7 +54,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		case actor == "":
 			refuseStranger(w, r, "This browser is not signed in to Belay. Run `belay open`, or `belay open --print` for a link.")
 		default:
-			next.ServeHTTP(w, r.WithContext(event.WithActor(r.Context(), actor)))
+			next.ServeHTTP(w, r.WithContext(team.WithRuntime(event.WithActor(r.Context(), actor), r.Header.Get(wire.RuntimeHeader))))
 		}
 	})
 }

@@ -37,7 +37,11 @@ func (c exitError) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 func Main(args []string) int {
 	if len(args) > 0 && reporters[args[0]] != nil { // Clients run these all the time, so they skip everything else.
 		defer func() { _ = recover() }()
-		reporters[args[0]]()
+		if len(args) > 1 {
+			reportFromOutside(args[0], args[1:])
+		} else {
+			reporters[args[0]]()
+		}
 		return 0
 	}
 	var a app
@@ -91,6 +95,7 @@ func (a *app) commands() *cobra.Command {
 	group("Work in the background", a.cardCommand())
 	group("Talk to agents", a.sendCommand(), a.inboxCommand(), a.interruptCommand(), a.resetCommand(), a.cronCommand(), a.whoamiCommand(),
 		a.mcpCommand())
+	group("Run a team", a.teamCommand(), a.roomCommand())
 	group("Look back", a.historyCommand(), a.tokensCommand())
 	group("See what is going on", a.attentionCommand(), a.usageCommand(), a.eventsCommand(), a.explainCommand(), a.openCommand())
 	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.loginCommand(), a.customCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"os"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"belay/backend/api/local"
+	"belay/backend/client/clients"
 	"belay/backend/daemon"
+	"belay/backend/environ"
 	"belay/backend/fault"
 	"belay/backend/mcp"
 )
@@ -18,12 +21,14 @@ func (a *app) mcpCommand() *cobra.Command {
 		Use: "mcp", Short: "Serve the team's tools to an MCP client, on stdio", Args: takes(0, 0),
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			bridge := mcp.Bridge{Daemon: a.api(), Revive: func(ctx context.Context) error { return daemon.Ensure(ctx, a.api()) }}
+			bridge.Daemon.Runtime = os.Getenv(environ.LegVar)
 			if credentialFile != "" {
 				credential, err := local.ReadCredential(credentialFile)
 				if err != nil {
 					return err
 				}
 				bridge = mcp.Bridge{Daemon: credential.Client()}
+				bridge.Daemon.Runtime = clients.Joiner().Conversation(os.Environ())
 			} else if !local.InsideAgent() {
 				return fault.New(fault.Refused, "outside an agent, `belay mcp` needs --config FILE; `belay team add NAME` writes that file")
 			}

@@ -25,7 +25,11 @@ type Bridge struct {
 
 // Serve returns when the client closes the transport.
 func (b Bridge) Serve(ctx context.Context, transport sdk.Transport) error {
-	return server{call: b.call, bridged: true}.build(sdk.ServerOptions{}).Run(ctx, transport)
+	tools := server{call: b.call, bridged: true}
+	if b.Daemon.Member != nil && b.Daemon.Runtime != "" {
+		return b.serveWithChannel(ctx, tools, transport)
+	}
+	return tools.build(sdk.ServerOptions{}).Run(ctx, transport)
 }
 
 // call repeats a request that met no daemon. A send that was stored just before is known by its client_request_id.

@@ -37,7 +37,11 @@ func (s *Service) describeMember(ctx context.Context, m Member, logins []wire.Us
 		last := states[len(states)-1]
 		row.Activity, row.ActivitySince = wire.OrNil(last.State), last.At.OrNil()
 	}
-	if !m.Outside {
+	if m.Outside {
+		if err := s.addReported(ctx, &row, now); err != nil {
+			return row, err
+		}
+	} else {
 		a, err := agent.Get(ctx, s.agents.DB, m.Name)
 		if err != nil {
 			return row, err

@@ -29,7 +29,9 @@ func (s *Service) Start() {
 
 // Operations lists all that a member may ask of the broker.
 func (s *Service) Operations() (all []Operation) {
+	all = append(all, s.messageOperations()...)
 	all = append(all, s.memberOperations()...)
 	all = append(all, s.roomOperations()...)
+	all = append(all, s.readyOperation())
 	return append(all, s.catalogOperation())
 }

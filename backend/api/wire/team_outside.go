@@ -25,9 +25,17 @@ type ReportedWindow struct {
 // Notice is text for an outside agent's model. It is empty when there is nothing to say.
 type Notice struct {
 	Content string `json:"content"`
-	// Event is "bootstrap" or "messages".
-	Event string `json:"event"`
+	Event   string `json:"event"`
 }
+
+// The events of a channel.
+const (
+	NoticeConnected = "connected"
+	NoticeBootstrap = "bootstrap"
+	NoticeMail      = "mail"
+	// NoticeReplaced ends a channel that a later bridge of the same conversation has taken over.
+	NoticeReplaced = "replaced"
+)
 
 // TokenHolder is whom a token stands for.
 type TokenHolder struct {

@@ -1,0 +1,189 @@
+package team
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"belay/backend/api/wire"
+	"belay/backend/event"
+	"belay/backend/fault"
+	"belay/backend/loop"
+	"belay/backend/mail"
+	"belay/backend/store"
+)
+
+// batchTime is how long mail that is not important waits for the rest of its burst.
+const batchTime = time.Second
+
+// A client confirms no notice, and may drop one while it starts. These are the waits before a bootstrap is sent again.
+var bootstrapRetries = []time.Duration{30 * time.Second, 120 * time.Second}
+
+// channel is one connection of an outside member's bridge.
+type channel struct {
+	*Service
+	member               Member
+	conversation, bridge string
+	push                 func(wire.Notice) error
+
+	bootstraps    int
+	nextBootstrap time.Time
+	caughtUp      bool
+}
+
+// outsideCaller is the member behind ctx, if Belay did not start it.
+func (s *Service) outsideCaller(ctx context.Context) (Member, error) {
+	m, found, err := store.One[Member](ctx, s.agents.DB, `SELECT * FROM members WHERE name = ? AND outside AND enabled`, event.ActingAgent(ctx))
+	if err == nil && !found {
+		err = Refuse(fault.Refused, "forbidden", "this needs the token of an agent that `belay team add` admitted")
+	}
+	return m, err
+}
+
+// Channel pushes notices to a bridge until ctx ends, or the bridge loses its right to them. No mail goes before the
+// model has answered a bootstrap, which is the only proof that the client passes notices on.
+func (s *Service) Channel(ctx context.Context, bridge string, push func(wire.Notice) error) error {
+	m, err := s.outsideCaller(ctx)
+	if err != nil {
+		return err
+	} else if callersRuntime(ctx) == "" || bridge == "" || len(bridge) > maxRuntime {
+		return Refuse(fault.Usage, "invalid_arguments", "a channel needs the header %s and the id of its bridge", wire.RuntimeHeader)
+	} else if err := s.fence(ctx, m); err != nil {
+		return err
+	}
+	c := channel{Service: s, member: m, conversation: callersRuntime(ctx), bridge: bridge, push: push}
+	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		if tx.Exec(ctx, `UPDATE runtimes SET bridge = ?1, nonce = ?2, ready = 0 WHERE member = ?3 AND conversation = ?4 AND bridge != ?1`,
+			bridge, rand.Text(), m.Name, c.conversation) {
+			s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.connected", Agent: m.Name, Text: "Its bridge has connected"})
+		}
+		return nil
+	})
+	if err == nil {
+		err = push(wire.Notice{Event: wire.NoticeConnected})
+	}
+	for err == nil {
+		grown := s.agents.Events.Grown()
+		var next time.Time
+		var due <-chan time.Time
+		if next, err = c.step(ctx); err != nil {
+			break
+		} else if !next.IsZero() {
+			due = time.After(min(time.Until(next), time.Minute)) // Timers stop while a laptop sleeps.
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-grown:
+		case <-due:
+		}
+	}
+	return err
+}
+
+func (c *channel) step(ctx context.Context) (next time.Time, err error) {
+	m, err := c.outsideCaller(ctx)
+	if err != nil {
+		return next, err
+	}
+	r, err := readRuntime(ctx, c.agents.DB, m, c.conversation)
+	switch {
+	case err != nil:
+		return next, err
+	case r.State != "current" || wire.Or(m.TokenHash, "") != wire.Or(c.member.TokenHash, ""):
+		return next, Refuse(fault.Refused, "stale_runtime", "the owner has replaced the conversation or the token of %s", m.Name)
+	case r.Bridge != c.bridge:
+		_ = c.push(wire.Notice{Event: wire.NoticeReplaced}) // It has probably gone.
+		return next, Refuse(fault.Refused, "stale_runtime", "a later bridge has the channel of %s", m.Name)
+	case m.Paused:
+		return next, nil
+	case !r.Ready:
+		return c.bootstrap(r.Nonce)
+	case !c.caughtUp:
+		if err := c.catchUp(ctx); err != nil {
+			return next, err
+		}
+	}
+	return c.announce(ctx)
+}
+
+func (c *channel) bootstrap(nonce string) (next time.Time, err error) {
+	if c.bootstraps > len(bootstrapRetries) {
+		return next, nil
+	} else if time.Now().Before(c.nextBootstrap) {
+		return c.nextBootstrap, nil
+	}
+	if c.bootstraps++; c.bootstraps <= len(bootstrapRetries) {
+		c.nextBootstrap = time.Now().Add(bootstrapRetries[c.bootstraps-1])
+	}
+	return c.nextBootstrap, c.push(wire.Notice{Event: wire.NoticeBootstrap, Content: fmt.Sprintf(
+		"Belay: you are %s in your owner's team. Call get_context, and then ready with probe_nonce %s. Your mail then arrives here.",
+		c.member.Name, nonce)})
+}
+
+// catchUp is the retry of notices that an earlier connection may have lost. One that this connection wrote is not repeated.
+func (c *channel) catchUp(ctx context.Context) error {
+	unread, _, err := store.One[int](ctx, c.agents.DB, `SELECT count(*) FROM messages WHERE recipient = ? AND letter != 0 AND seen_seq = 0
+		AND unseen AND notified_at IS NOT NULL AND manner ->> 'quiet' IS NULL`, c.member.Name)
+	if c.caughtUp = true; err != nil || unread == 0 {
+		return err
+	}
+	return c.push(wire.Notice{Event: wire.NoticeMail, Content: fmt.Sprintf(
+		"Belay: you have not acknowledged %d of your earlier messages; read them with get_messages.", unread)})
+}
+
+func (c *channel) announce(ctx context.Context) (time.Time, error) {
+	waiting, err := store.All[mail.Message](ctx, c.agents.DB, `SELECT not_before, manner FROM messages WHERE recipient = ?
+		AND resolved_at IS NULL AND status = ? AND letter != 0 AND manner ->> 'quiet' IS NULL`, c.member.Name, mail.Pending)
+	var first time.Time
+	for _, m := range waiting {
+		if m.Manner.V.Gather {
+			m.NotBefore.Time = m.NotBefore.Add(batchTime)
+		}
+		first = loop.Earliest(first, m.NotBefore.Time)
+	}
+	if err != nil || first.IsZero() || first.After(time.Now()) {
+		return first, err
+	}
+	var text string
+	err = c.agents.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		text, err = c.takeMail(ctx, tx, c.member.Name, true)
+		return err
+	})
+	if err != nil || text == "" {
+		return time.Now().Add(batchTime), err
+	}
+	return time.Now(), c.push(wire.Notice{Event: wire.NoticeMail, Content: text})
+}
+
+// takeMail gives what a member has not been told of, once, to whichever of its channel and its hooks asks first.
+func (s *Service) takeMail(ctx context.Context, tx *store.Tx, name string, costsTurn bool) (string, error) {
+	news, err := mail.Announce(ctx, tx, name)
+	if err != nil || costsTurn && !news.Wakes {
+		return "", err
+	}
+	_, err = s.mail.Told(ctx, tx, news.Messages)
+	return news.Text, err
+}
+
+type readyInput struct {
+	ProbeNonce      string `json:"probe_nonce,omitempty"`
+	ContextRevision int64  `json:"context_revision,omitempty"`
+}
+
+func (s *Service) readyOperation() Operation {
+	return operation("ready", Writes, "Answer a bootstrap event; needed only then.", func(ctx context.Context, m Member, in readyInput) (map[string]bool, error) {
+		if !m.Outside || callersRuntime(ctx) == "" { // It has no channel to prove.
+			return map[string]bool{"ready": true}, nil
+		}
+		return map[string]bool{"ready": true}, s.agents.DB.Write(ctx, func(tx *store.Tx) error {
+			if !tx.Exec(ctx, `UPDATE runtimes SET ready = 1 WHERE member = ? AND conversation = ? AND nonce = ? AND nonce != ''`,
+				m.Name, callersRuntime(ctx), in.ProbeNonce) {
+				return Refuse(fault.Refused, "invalid_nonce", "give the probe_nonce of the latest bootstrap event; if none came, go on without ready")
+			}
+			s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.ready", Agent: m.Name, Text: "It can be woken over its channel"})
+			return nil
+		})
+	})
+}
