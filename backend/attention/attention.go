@@ -105,12 +105,18 @@ func (l List) Open(ctx context.Context) ([]wire.Attention, error) {
 	for i, r := range rows {
 		items[i] = wire.Attention{
 			ID: r.ID, Kind: r.Kind, Agent: wire.OrNil(r.Agent), Title: r.Title, Detail: r.Detail, Since: r.Since.Time,
-			Login: wire.OrNil(r.Login), Until: r.Until.OrNil(),
-		}
-		if id, aboutCard := strings.CutPrefix(r.Key, "card:"); aboutCard {
-			card, _ := strconv.ParseInt(id, 10, 64)
-			items[i].Card = wire.OrNil(card)
+			Login: wire.OrNil(r.Login), Until: r.Until.OrNil(), Card: r.idAfter("card:"), Request: r.idAfter("request:"),
 		}
 	}
 	return items, err
+}
+
+// idAfter gives the id in a key such as "card:7", or nil for a key of another sort.
+func (r row) idAfter(prefix string) *int64 {
+	digits, found := strings.CutPrefix(r.Key, prefix)
+	if !found {
+		return nil
+	}
+	id, _ := strconv.ParseInt(digits, 10, 64)
+	return wire.OrNil(id)
 }

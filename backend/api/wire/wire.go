@@ -33,15 +33,16 @@ type Link struct {
 
 // Attention is something that waits on a person.
 type Attention struct {
-	ID     int64      `json:"id" doc:"Rises with each new item; a repeat keeps its id."`
-	Kind   string     `json:"kind" doc:"handoff, handoff-failed, wall, hand-back, usage, held, message, reset, cron, history, owner-request, needs-input, error or lost. More may be added."`
-	Agent  *string    `json:"agent"`
-	Title  string     `json:"title"`
-	Detail string     `json:"detail"`
-	Since  time.Time  `json:"since"`
-	Login  *string    `json:"login" doc:"The login that it is about; for hand-back, the one to return to."`
-	Until  *time.Time `json:"until" doc:"An instant to count down to."`
-	Card   *int64     `json:"card" doc:"The card that it is about, for the kinds card-review, card-stuck and card-failed."`
+	ID      int64      `json:"id" doc:"Rises with each new item; a repeat keeps its id."`
+	Kind    string     `json:"kind" doc:"handoff, handoff-failed, wall, hand-back, usage, held, message, reset, cron, history, owner-request, needs-input, error or lost. More may be added."`
+	Agent   *string    `json:"agent"`
+	Title   string     `json:"title"`
+	Detail  string     `json:"detail"`
+	Since   time.Time  `json:"since"`
+	Login   *string    `json:"login" doc:"The login that it is about; for hand-back, the one to return to."`
+	Until   *time.Time `json:"until" doc:"An instant to count down to."`
+	Card    *int64     `json:"card" doc:"The card that it is about, for the kinds card-review, card-stuck and card-failed."`
+	Request *int64     `json:"request" doc:"The request to answer, for the kind owner-request."`
 }
 
 // Event is one entry of the log.
