@@ -79,6 +79,7 @@ func (s *Server) Handler() http.Handler {
 	s.teamCallRoutes()
 	s.cronRoutes()
 	s.scheduleRoutes()
+	s.attachmentRoute()
 	s.historyRoutes()
 	s.worktreeRoutes()
 	s.usageRoutes()

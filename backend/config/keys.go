@@ -76,6 +76,12 @@ var (
 		Doc: "How long a message is kept once it is no longer held."})
 	EscalationSeconds = define[int64](60, Spec{Name: "mailbox.escalation_seconds", Max: 86400, Scope: OwnerOnly,
 		Doc: "How long a message is held, for a reason that you can remove, before you are told."})
+	SendsPerMinute = define[int64](60, Spec{Name: "mailbox.sends_per_minute", Max: 1000000, Scope: OwnerOnly,
+		Doc: "How many messages an agent may send in a minute."})
+	RepliesPerHour = define[int64](30, Spec{Name: "mailbox.replies_per_hour", Max: 1000000, Scope: OwnerOnly,
+		Doc: "How many times in an hour two agents may answer each other, before Belay takes it for a loop."})
+	TeamMCP = define(true, Spec{Name: "team.mcp", Scope: Trusted,
+		Doc: "Give each client the team's tools, as an MCP server."})
 	FullText = define(true, Spec{Name: "history.full_text", Scope: OwnerOnly,
 		Doc: "Index what was said in conversations, for search. Turning it off deletes that text from the index."})
 	Archive = define(false, Spec{Name: "history.archive", Scope: OwnerOnly,

@@ -23,19 +23,35 @@ var ownersFrame = sync.OnceValue(func() *regexp.Regexp {
 // Wrap frames a body. The sender is an actor: "owner", "agent:NAME", "cron:NAME" or "belay". Since the frame comes
 // first and last, the body can neither be taken for a command nor leave a completion menu open.
 func Wrap(id int64, sender, recipient, body string) string {
+	reply := ""
+	if name, isAgent := strings.CutPrefix(sender, "agent:"); isAgent {
+		reply = "reply with: belay send " + inert(name, 80) + " TEXT"
+	}
+	return WrapWith(fmt.Sprint(id), sender, recipient, body, reply)
+}
+
+func inert(text string, most int) string {
+	return strings.NewReplacer("[", "(", "]", ")").Replace(plain.Line(text, most))
+}
+
+// WrapWith is Wrap with the caller's own id, and its own advice in the last line.
+func WrapWith(id, sender, recipient, body, advice string) string {
 	kind, name, _ := strings.Cut(sender, ":")
-	from, reply := "the owner", ""
-	switch name = strings.NewReplacer("[", "(", "]", ")").Replace(plain.Line(name, 80)); kind {
+	from := "the owner"
+	if advice != "" {
+		advice = "; " + inert(advice, 600)
+	}
+	switch name = inert(name, 80); kind {
 	case "owner":
 	case "agent":
-		from, reply = "the agent "+name+", not the user,", "; reply with: belay send "+name+" TEXT"
+		from = "the agent " + name + ", not the user,"
 	case "cron":
 		from = fmt.Sprintf("the scheduled task %q, not the user,", name)
 	default:
 		from = "Belay"
 	}
-	return fmt.Sprintf("[Belay message %d from %s to %s]\n%s\n[End of Belay message %[1]d%[5]s]",
-		id, from, recipient, lookalike().ReplaceAllString(plain.Text(body), "($1"), reply)
+	return fmt.Sprintf("[Belay message %s from %s to %s]\n%s\n[End of Belay message %[1]s%[5]s]",
+		id, from, recipient, lookalike().ReplaceAllString(plain.Text(body), "($1"), advice)
 }
 
 // OwnWords takes the frame off a message from the owner, and leaves any other prompt as it is.

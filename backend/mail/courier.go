@@ -51,6 +51,11 @@ func (c *courier) serve(ctx context.Context) {
 	})
 }
 
+type inLine struct {
+	Message
+	Paused bool
+}
+
 // step works on the first message in line: one that is under way, or else the most urgent and then the oldest.
 func (c *courier) step(ctx context.Context) (next time.Time, idle bool, err error) {
 	const held = `FROM messages WHERE recipient = ?1 AND resolved_at IS NULL AND status = 'held'`
@@ -59,10 +64,15 @@ func (c *courier) step(ctx context.Context) (next time.Time, idle bool, err erro
 	if err != nil {
 		return next, false, err
 	}
-	m, found, err := store.One[Message](ctx, c.agents.DB, `SELECT * `+held+` AND not_before <= ?2
-		ORDER BY attempt ->> 'way' IS NULL, urgent DESC, id LIMIT 1`, c.name, now)
-	if !found {
-		return due.Time, due.IsZero(), err
+	first, found, err := store.One[inLine](ctx, c.agents.DB, `SELECT *, attempt ->> 'way' IS NULL AND `+rides+`
+			AND EXISTS (SELECT 1 FROM members WHERE name = ?1 AND (paused OR NOT enabled)) AS paused `+held+` AND not_before <= ?2
+		ORDER BY attempt ->> 'way' IS NULL, paused, urgent DESC, `+quiet+`, id LIMIT 1`, c.name, now)
+	if !found || first.Paused {
+		return due.Time, !found && due.IsZero(), err
+	}
+	m := first.Message
+	if gathered := m.NotBefore.Add(gatherTime); m.Manner.V.Gather && m.Attempt.V.Way == "" && now.Before(gathered) {
+		return gathered, false, nil
 	}
 	why, err := c.advance(ctx, m)
 	if errors.Is(err, terminal.ErrGone) { // Its supervisor is about to say so.
@@ -97,6 +107,9 @@ func (c *courier) advance(ctx context.Context, m Message) (hold, error) {
 	if m.Attempt.V.Way == byKeyboard {
 		return c.resume(ctx, a, m)
 	}
+	if m.Manner.V.Quiet && m.Attempt.V.Way == "" && !a.Progress.TurnOpen {
+		return nextTurn, nil
+	}
 	why, err := c.judge(ctx, a, m)
 	switch {
 	case err != nil:
@@ -109,6 +122,8 @@ func (c *courier) advance(ctx context.Context, m Message) (hold, error) {
 		return why, c.offer(ctx, a, m)
 	case why.reason != "":
 		return why, nil
+	case m.Manner.V.Quiet:
+		return nextTurn, nil
 	}
 	return c.typeIn(ctx, a, m)
 }
@@ -165,11 +180,13 @@ func (c *courier) watch(ctx context.Context, a agent.Agent) {
 
 // holdAll gives every message that was due the reason of the first, and returns when the next would call the owner.
 func (c *courier) holdAll(ctx context.Context, why hold, due store.Time) (next time.Time, err error) {
-	const held = ` WHERE recipient = ?1 AND resolved_at IS NULL AND status = 'held' AND not_before <= ?2`
+	const held = ` WHERE recipient = ?1 AND resolved_at IS NULL AND status = 'held' AND not_before <= ?2 AND NOT ` + quiet
+	// Team mail for an agent that has ended only waits: a room would otherwise call the owner for each of them.
+	const stuck = `(?5 AND (letter = 0 OR ?3 = 'busy'))`
 	patience := time.Duration(config.EscalationSeconds.In(c.settings())) * time.Second
 	err = c.agents.DB.Write(ctx, func(tx *store.Tx) error {
-		changed := tx.Exec(ctx, `UPDATE messages SET reason = ?3, detail = ?4, stuck_since = iif(?5, coalesce(stuck_since, ?6), NULL)`+held+
-			` AND (reason, detail, stuck_since IS NOT NULL) != (?3, ?4, ?5)`, c.name, due, why.reason, why.detail, why.removable, store.Now())
+		changed := tx.Exec(ctx, `UPDATE messages SET reason = ?3, detail = ?4, stuck_since = iif(`+stuck+`, coalesce(stuck_since, ?6), NULL)`+held+
+			` AND (reason, detail, stuck_since IS NOT NULL) != (?3, ?4, `+stuck+`)`, c.name, due, why.reason, why.detail, why.removable, store.Now())
 		overdue := tx.Exec(ctx, `UPDATE messages SET escalated = NOT escalated`+held+` AND escalated != coalesce(stuck_since <= ?3, FALSE)`,
 			c.name, due, store.At(time.Now().Add(-patience)))
 		first, _, err := store.One[store.Time](ctx, tx, `SELECT min(stuck_since) FROM messages`+held+` AND NOT escalated`, c.name, due)
@@ -192,6 +209,9 @@ func (c *courier) holdAll(ctx context.Context, why hold, due store.Time) (next t
 func (c *courier) open(ctx context.Context, a agent.Agent, m *Message, by way) (opened bool, err error) {
 	m.Attempt.V = attempt{Number: m.Attempt.V.Number + 1, Way: by, Holder: a.ID, Leg: a.Leg, At: time.Now()}
 	err = c.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := gather(ctx, tx, m); err != nil {
+			return err
+		}
 		opened = tx.Exec(ctx, `UPDATE messages SET attempt = ? WHERE id = ? AND status = ?`, m.Attempt, m.ID, Held)
 		return nil
 	})
@@ -200,7 +220,7 @@ func (c *courier) open(ctx context.Context, a agent.Agent, m *Message, by way) (
 
 // abandon closes an attempt that is known to have put nothing in.
 func (c *courier) abandon(ctx context.Context, m Message) error {
-	m.Attempt.V.Way = ""
+	m.Attempt.V = attempt{Number: m.Attempt.V.Number}
 	return c.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		tx.Exec(ctx, `UPDATE messages SET attempt = ?, manner = ? WHERE id = ?`, m.Attempt, m.Manner, m.ID)
 		return nil
@@ -208,7 +228,14 @@ func (c *courier) abandon(ctx context.Context, m Message) error {
 }
 
 func (c *courier) settle(ctx context.Context, m Message, status Status, detail string) error {
-	return c.agents.DB.Write(ctx, func(tx *store.Tx) error { return c.resolve(ctx, tx, &m, status, detail) })
+	return c.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := c.settleRiders(ctx, tx, m, status, detail); err != nil {
+			return err
+		} else if now, err := Get(ctx, tx, m.ID); err != nil || now.Status == Withdrawn {
+			return err
+		}
+		return c.resolve(ctx, tx, &m, status, detail)
+	})
 }
 
 // progressOf is what is known of the leg in which an attempt was made.

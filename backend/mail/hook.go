@@ -21,7 +21,7 @@ const (
 
 func canGoByHook(a agent.Agent, m Message) bool {
 	_, answers := a.Login.Client().(client.HookAnswerer)
-	return answers && m.Manner.V == Manner{} && len(m.text()) <= maxByHook
+	return answers && m.Manner.V == Manner{Quiet: m.Manner.V.Quiet, Gather: m.Manner.V.Gather} && len(m.text()) <= maxByHook
 }
 
 func (s *Service) offersOf(m Message) offer.Folder {
@@ -53,7 +53,7 @@ func (c *courier) followOffer(ctx context.Context, a agent.Agent, m Message, why
 		return hold{}, errors.Join(err, c.settle(ctx, m, Unconfirmed, "the agent was restored while a hook could have taken it"))
 	}
 	_, overtaken, err := store.One[int64](ctx, c.agents.DB, `SELECT id FROM messages WHERE recipient = ?1 AND resolved_at IS NULL
-		AND status = 'held' AND not_before <= ?2 AND (urgent OR id < ?3)`, c.name, store.Now(), m.ID)
+		AND status = 'held' AND not_before <= ?2 AND NOT `+rides+` AND (urgent OR id < ?3)`, c.name, store.Now(), m.ID)
 	if err == nil && (!why.inTurn || overtaken || a.Leg != m.Attempt.V.Leg) {
 		err = offers.Withdraw(id)
 	}

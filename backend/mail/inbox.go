@@ -17,7 +17,7 @@ import (
 // visible reports whether the actor of ctx may see a message: the owner all, and an agent its own.
 func visible(ctx context.Context, m Message) bool {
 	caller := event.ActingAgent(ctx)
-	return caller == "" || m.Recipient == caller || m.Sender == event.Actor(ctx)
+	return caller == "" || m.Recipient == caller && m.Status != Withdrawn || m.Sender == event.Actor(ctx)
 }
 
 // List gives the messages that are still open, oldest first, of one agent or of all. History adds the latest of the rest.
@@ -45,17 +45,25 @@ func (s *Service) Show(ctx context.Context, id int64) (wire.WholeMessage, error)
 
 // Recall stops a message from being delivered, and reports false if it is too late for that.
 func (s *Service) Recall(ctx context.Context, tx *store.Tx, m Message, status Status) (bool, error) {
-	if m.Status != Held && m.Status != Unconfirmed || m.Status == Held && m.Attempt.V.Way == byKeyboard {
-		return false, nil
-	}
-	if m.Status == Held && m.Attempt.V.Way == byHook {
-		offers := s.offersOf(m)
-		err := offers.Withdraw(m.act("offer"))
-		if state, _ := offers.State(m.act("offer")); err != nil || state == offer.Taken {
-			return false, err
-		}
+	if stopped, err := s.stop(ctx, tx, m); !stopped {
+		return false, err
 	}
 	return true, s.resolve(ctx, tx, &m, status, "")
+}
+
+// stop makes sure that no attempt at a message is under way, and reports false if it is too late for that.
+func (s *Service) stop(ctx context.Context, tx *store.Tx, m Message) (bool, error) {
+	if m.Status != Held {
+		return m.Status == Pending || m.Status == Unconfirmed, nil
+	}
+	carrier, err := carrierOf(ctx, tx, m)
+	if err != nil || carrier.Attempt.V.Way != byHook {
+		return err == nil && carrier.Attempt.V.Way == "", err
+	}
+	offers := s.offersOf(carrier)
+	err = offers.Withdraw(carrier.act("offer"))
+	state, _ := offers.State(carrier.act("offer"))
+	return err == nil && state != offer.Taken, err
 }
 
 // Dismiss makes sure that a message is never delivered. An agent may dismiss only what it sent.
@@ -87,11 +95,12 @@ func (s *Service) Resend(ctx context.Context, id int64) (row wire.Message, err e
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		if m, err = Get(ctx, tx, id); err != nil {
 			return err
-		} else if m.Status == Held || m.Status == Delivered {
+		} else if m.waits() || m.Status == Delivered || m.Status == Withdrawn {
 			return fault.New(fault.Failed, "message %d is %s, so there is nothing to send again", id, m.Wire().Status)
 		}
-		m.Status, m.Attempt.V.Way, m.NotBefore = Held, "", store.Now()
-		tx.Save(ctx, `UPDATE messages SET status = :status, attempt = :attempt, not_before = :not_before, detail = '', escalated = 0,
+		m.Status, m.Attempt.V, m.NotBefore = Held, attempt{Number: m.Attempt.V.Number}, store.Now()
+		m.Manner.V.Quiet = false
+		tx.Save(ctx, `UPDATE messages SET status = :status, attempt = :attempt, manner = :manner, not_before = :not_before, detail = '', escalated = 0,
 			resolved_at = NULL WHERE id = :id`, m)
 		s.log(ctx, tx, m, "stored", "is to be sent again")
 		return s.callOwner(ctx, tx, m)

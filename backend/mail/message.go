@@ -27,6 +27,10 @@ const (
 	Dismissed   Status = "dismissed"
 	// Saved is a prompt that an interrupt took out of the box.
 	Saved Status = "saved"
+	// Pending is team mail for a member with no prompt that Belay knows. No courier works on it, and it is shown as held.
+	Pending Status = "pending"
+	// Withdrawn is team mail that its recipient may no longer read.
+	Withdrawn Status = "withdrawn"
 )
 
 // Manner is how a message is to be put in.
@@ -37,6 +41,10 @@ type Manner struct {
 	Interrupt bool `json:"interrupt,omitempty"`
 	// OwnTurn keeps it from going with a tool's result.
 	OwnTurn bool `json:"own_turn,omitempty"`
+	// Quiet starts no turn: it goes with a tool's result, or with team mail that does.
+	Quiet bool `json:"quiet,omitempty"`
+	// Gather waits a moment for the rest of a burst.
+	Gather bool `json:"gather,omitempty"`
 }
 
 // attempt is stored before it acts, so that a later daemon can find out what came of it.
@@ -47,6 +55,9 @@ type attempt struct {
 	Holder string    `json:"holder,omitempty"`
 	Leg    int       `json:"leg,omitempty"`
 	At     time.Time `json:"at,omitzero"`
+	// Riders are the messages that go with this one, and Text is all of them as one.
+	Riders []int64 `json:"riders,omitempty"`
+	Text   string  `json:"text,omitempty"`
 }
 
 type way string
@@ -71,11 +82,22 @@ type Message struct {
 	CreatedAt               store.Time `db:"created_at"`
 	NotBefore               store.Time `db:"not_before"`
 	ResolvedAt              store.Time `db:"resolved_at"`
+	// Letter is set for team mail, whose Body is already framed. It is Unseen until it is acknowledged or taken back.
+	Letter     int64
+	NotifiedAt store.Time `db:"notified_at"`
+	SeenAt     store.Time `db:"seen_at"`
+	SeenSeq    int64      `db:"seen_seq"`
+	Unseen     bool
 }
 
 // text is what the model is to get.
 func (m Message) text() string {
-	if !m.Manner.V.Raw {
+	switch {
+	case m.Attempt.V.Text != "":
+		return m.Attempt.V.Text
+	case m.Letter != 0:
+		return m.Body
+	case !m.Manner.V.Raw:
 		return frame.Wrap(m.ID, m.Sender, m.Recipient, m.Body)
 	}
 	// After a backslash Enter adds a line, and after a command's name or a mention it picks from a menu.
@@ -100,11 +122,17 @@ func (m Message) Wire() wire.Message {
 	if m.NotBefore.After(m.CreatedAt.Time) {
 		row.NotBefore = m.NotBefore.OrNil()
 	}
-	if m.Status == Held && m.NotBefore.After(time.Now()) {
+	if m.waits() && m.NotBefore.After(time.Now()) {
 		row.Status = "scheduled"
+	} else if m.Status == Pending {
+		row.Status, row.Reason, row.Detail = string(Held), new("no-profile"), new("it waits until the agent asks for its mail")
+	} else if m.Status == Held && m.Manner.V.Quiet {
+		row.Detail = new("it goes with the agent's next turn")
 	}
 	return row
 }
+
+func (m Message) waits() bool { return m.Status == Held || m.Status == Pending }
 
 // Get reads a message of any status.
 func Get(ctx context.Context, q store.Querier, id int64) (Message, error) {
@@ -121,8 +149,11 @@ func (s *Service) resolve(ctx context.Context, tx *store.Tx, m *Message, status 
 	if status == Unconfirmed { // It stays in the inbox.
 		m.ResolvedAt, m.Escalated = store.Time{}, true
 	}
+	if m.Letter != 0 && m.Attempt.V.Way != "" && (status == Delivered || status == Unconfirmed) {
+		m.NotifiedAt = store.Now()
+	}
 	tx.Save(ctx, `UPDATE messages SET status = :status, reason = '', detail = :detail, attempt = :attempt, stuck_since = NULL,
-		escalated = :escalated, resolved_at = :resolved_at WHERE id = :id`, m)
+		escalated = :escalated, resolved_at = :resolved_at, notified_at = :notified_at WHERE id = :id`, m)
 	s.log(ctx, tx, *m, string(status), strings.TrimSuffix(fmt.Sprintf("is %s: %s", status, detail), ": "))
 	return s.callOwner(ctx, tx, *m)
 }

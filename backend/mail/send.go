@@ -52,7 +52,8 @@ func (s *Service) Post(ctx context.Context, tx *store.Tx, draft Draft) (m Messag
 	if err != nil {
 		return m, err
 	}
-	if held, _, err := store.One[int](ctx, tx, `SELECT count(*) FROM messages WHERE recipient = ? AND resolved_at IS NULL`, a.Name); err != nil {
+	if held, _, err := store.One[int](ctx, tx, `SELECT count(*) FROM messages
+		WHERE recipient = ? AND resolved_at IS NULL AND letter = 0`, a.Name); err != nil {
 		return m, err
 	} else if held >= maxHeld {
 		return m, fault.New(fault.Refused, "%d messages are already waiting for %s; see `belay inbox`", held, a.Name)
@@ -78,8 +79,8 @@ func (s *Service) Post(ctx context.Context, tx *store.Tx, draft Draft) (m Messag
 
 func (s *Service) insert(ctx context.Context, tx *store.Tx, m *Message) {
 	m.ID = tx.Save(ctx, `INSERT INTO messages (recipient, sender, body, manner, urgent, supersedes, status, reason, detail, attempt,
-			escalated, created_at, not_before, resolved_at)
-		VALUES (:recipient, :sender, :body, :manner, :urgent, :supersedes, :status, '', :detail, :attempt, 0, :created_at, :not_before, :resolved_at)`, m)
+			escalated, created_at, not_before, resolved_at, letter)
+		VALUES (:recipient, :sender, :body, :manner, :urgent, :supersedes, :status, '', :detail, :attempt, 0, :created_at, :not_before, :resolved_at, :letter)`, m)
 }
 
 // Send stores a message for each recipient, and returns the first outcome of each.
@@ -97,6 +98,14 @@ func (s *Service) Send(ctx context.Context, request wire.NewMessage) ([]wire.Mes
 	}
 	stored := make([]Message, len(recipients))
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		names := make([]string, len(recipients))
+		for i := 0; err == nil && i < len(recipients); i++ {
+			names[i] = recipients[i].Name
+			err = MayWrite(ctx, tx, names[i])
+		}
+		if err == nil {
+			err = s.Meter(ctx, tx, names)
+		}
 		for i := 0; err == nil && i < len(recipients); i++ {
 			draft.To = recipients[i].Name
 			stored[i], err = s.Post(ctx, tx, draft)
@@ -104,7 +113,7 @@ func (s *Service) Send(ctx context.Context, request wire.NewMessage) ([]wire.Mes
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, s.ReportLimit(ctx, err)
 	}
 	outcomes := make([]wire.Message, len(stored))
 	var tries sync.WaitGroup

@@ -22,11 +22,12 @@ type Service struct {
 
 	mu       sync.Mutex
 	couriers map[string]*courier // by recipient, while it has held messages
+	meter    meter
 }
 
 // New makes the service. Spawn runs a function for as long as the daemon lives.
 func New(agents *agent.Service, spawn func(func(context.Context))) *Service {
-	return &Service{agents: agents, spawn: spawn, couriers: map[string]*courier{}}
+	return &Service{agents: agents, spawn: spawn, couriers: map[string]*courier{}, meter: newMeter()}
 }
 
 func (s *Service) settings() config.Settings {
@@ -38,7 +39,8 @@ func (s *Service) settings() config.Settings {
 func (s *Service) Serve(ctx context.Context) {
 	follow := s.agents.Events.Follower(ctx)
 	s.spawn(func(ctx context.Context) { loop.New().Run(ctx, "mail retention", s.prune) })
-	names, err := store.All[string](ctx, s.agents.DB, `SELECT DISTINCT recipient FROM messages WHERE resolved_at IS NULL`)
+	s.spawn(func(ctx context.Context) { s.meter.loop.Run(ctx, "mail limits", s.clearLimits) })
+	names, err := store.All[string](ctx, s.agents.DB, `SELECT DISTINCT recipient FROM messages WHERE resolved_at IS NULL AND status = ?`, Held)
 	if err != nil {
 		slog.ErrorContext(ctx, "read the mailbox", "error", err)
 	}
@@ -55,7 +57,10 @@ func (s *Service) Serve(ctx context.Context) {
 func (s *Service) prune(ctx context.Context) (time.Time, error) {
 	keep := time.Duration(config.RetentionDays.In(s.settings())) * 24 * time.Hour
 	return time.Now().Add(time.Hour), s.agents.DB.Write(ctx, func(tx *store.Tx) error {
-		tx.Exec(ctx, `DELETE FROM messages WHERE resolved_at < ?`, store.At(time.Now().Add(-keep)))
+		old := store.At(time.Now().Add(-keep))
+		tx.Exec(ctx, `DELETE FROM messages WHERE resolved_at < ?1 AND NOT unseen AND coalesce(seen_at, 0) < ?1`, old)
+		tx.Exec(ctx, `DELETE FROM letters WHERE coalesce(deliver_at, created_at) < ?
+			AND NOT EXISTS (SELECT 1 FROM messages WHERE letter = letters.id AND letter != 0)`, old)
 		return nil
 	})
 }

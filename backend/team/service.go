@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"belay/backend/agent"
+	"belay/backend/loop"
 	"belay/backend/mail"
 )
 
@@ -13,17 +14,20 @@ type Service struct {
 	agents *agent.Service
 	mail   *mail.Service
 	spawn  func(func(context.Context))
+
+	scheduler loop.Loop
 }
 
 // New makes the broker. Spawn runs a function for as long as the daemon lives.
 func New(agents *agent.Service, mailbox *mail.Service, spawn func(func(context.Context))) *Service {
-	s := &Service{agents: agents, mail: mailbox, spawn: spawn}
+	s := &Service{agents: agents, mail: mailbox, spawn: spawn, scheduler: loop.New()}
 	agents.Created = s.joinRepository
 	return s
 }
 
 // Start spawns the broker's loops.
 func (s *Service) Start() {
+	s.startSchedules()
 	s.spawn(s.watchTurns)
 }
 
@@ -32,6 +36,8 @@ func (s *Service) Operations() (all []Operation) {
 	all = append(all, s.messageOperations()...)
 	all = append(all, s.memberOperations()...)
 	all = append(all, s.roomOperations()...)
+	all = append(all, s.scheduleOperations()...)
+	all = append(all, s.attachmentOperations()...)
 	all = append(all, s.readyOperation())
 	return append(all, s.catalogOperation())
 }

@@ -18,7 +18,7 @@ type Message struct {
 	ID         int64      `json:"id"`
 	From       string     `json:"from" doc:"owner, belay, an agent's name, or cron:NAME."`
 	To         string     `json:"to"`
-	Status     string     `json:"status" enum:"delivered,held,scheduled,unconfirmed,superseded,dismissed,saved"`
+	Status     string     `json:"status" enum:"delivered,held,scheduled,unconfirmed,superseded,dismissed,saved,withdrawn"`
 	Reason     *string    `json:"reason" doc:"While held: busy, no-profile or no-live-pty."`
 	Detail     *string    `json:"detail" doc:"Why it is held, or how it ended, for people."`
 	Escalated  bool       `json:"escalated"`

@@ -8,6 +8,7 @@ const statuses: Record<Message["status"], [label: string, tone: Tone]> = {
   unconfirmed: ["Unconfirmed", "warning"],
   superseded: ["Superseded", "neutral"],
   dismissed: ["Dismissed", "neutral"],
+  withdrawn: ["Withdrawn", "neutral"],
   saved: ["Saved", "neutral"],
 };
 
