@@ -16,14 +16,14 @@ import (
 
 func (s *Server) teamCallRoutes() {
 	operation := op{"POST", "/team/call/{operation}", anyAgent, "callTeamOperation", "Run an MCP tool as the token's member"}.operation()
-	operation.MaxBodyBytes = wire.MaxTeamCall
-	// The broker authorises each operation itself.
+	operation.MaxBodyBytes, operation.SkipValidateBody = wire.MaxTeamCall, true
+	// The broker authorises each call, and checks its arguments.
 	huma.Register(s.api, operation, func(ctx context.Context, in *struct {
-		Operation string `path:"operation"`
-		RawBody   []byte `contentType:"application/json"`
+		Operation string          `path:"operation"`
+		Body      json.RawMessage `required:"false"`
 	},
 	) (*body[json.RawMessage], error) {
-		result, err := s.callTeam(ctx, in.Operation, in.RawBody)
+		result, err := s.callTeam(ctx, in.Operation, in.Body)
 		if err != nil {
 			return nil, problemOf(err)
 		}
