@@ -25,7 +25,7 @@ type Bridge struct {
 
 // Serve returns when the client closes the transport.
 func (b Bridge) Serve(ctx context.Context, transport sdk.Transport) error {
-	tools := server{call: b.call, bridged: true}
+	tools := server{call: b.call, places: b.places}
 	if b.Daemon.Member != nil && b.Daemon.Runtime != "" {
 		return b.serveWithChannel(ctx, tools, transport)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/team"
+	"belay/backend/team/attachment"
 	"belay/backend/version"
 )
 
@@ -22,8 +23,8 @@ type Call func(ctx context.Context, operation string, arguments json.RawMessage)
 // server is one member's view of the tools.
 type server struct {
 	call Call
-	// bridged means that this process is on the agent's side, so that paths are the agent's. In the daemon it is false.
-	bridged bool
+	// places is set on the agent's side, where paths are the agent's. The daemon opens no path that a caller names.
+	places func() attachment.Places
 }
 
 func (s server) build(options sdk.ServerOptions) *sdk.Server {
@@ -62,6 +63,13 @@ func (s server) answer(ctx context.Context, tool string, arguments json.RawMessa
 
 // run is where every call passes, by its own tool or by call_operation.
 func (s server) run(ctx context.Context, operation string, arguments json.RawMessage) (*sdk.CallToolResult, error) {
+	if operation == "get_attachment" {
+		return s.getAttachment(ctx, arguments)
+	}
+	arguments, err := s.attach(ctx, arguments)
+	if err != nil {
+		return nil, err
+	}
 	result, err := s.call(ctx, operation, arguments)
 	return text(string(result)), err
 }

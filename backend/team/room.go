@@ -175,7 +175,10 @@ func (s *Service) DeleteRoom(ctx context.Context, name string) (gone wire.Delete
 		if err != nil {
 			return err
 		}
-		gone = wire.DeletedRoom{Name: room.Name, FormerMembers: room.Members.V, CancelledSchedules: []wire.CancelledSchedule{}}
+		gone = wire.DeletedRoom{Name: room.Name, FormerMembers: room.Members.V}
+		if gone.CancelledSchedules, err = schedulesOfRoom(ctx, tx, room.ID); err != nil {
+			return err
+		}
 		tx.Exec(ctx, `DELETE FROM rooms WHERE id = ?`, room.ID)
 		s.logRoom(ctx, tx, room.Name, "", "The room "+room.Name+" was deleted")
 		return nil

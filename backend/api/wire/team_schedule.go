@@ -13,7 +13,7 @@ type Repeat struct {
 type Schedule struct {
 	ID        string     `json:"id" doc:"s7 for one that repeats, and otherwise the message's id."`
 	From      string     `json:"from"`
-	To        []string   `json:"to" doc:"Empty for a whole room."`
+	To        []string   `json:"to" doc:"Empty if it repeats to a whole room."`
 	Room      *string    `json:"room"`
 	Repeat    *Repeat    `json:"repeat,omitempty" doc:"Left out if it goes once."`
 	Excerpt   string     `json:"excerpt"`

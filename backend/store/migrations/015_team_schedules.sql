@@ -11,7 +11,31 @@ CREATE TABLE schedules (
     UNIQUE (sender, request_id)
 ) STRICT;
 CREATE INDEX due_schedules ON schedules (next_at) WHERE next_at IS NOT NULL;
+CREATE INDEX letters_to_come ON letters (deliver_at) WHERE deliver_at IS NOT NULL;
 
 CREATE TRIGGER room_deleted_with_schedules BEFORE DELETE ON rooms BEGIN UPDATE schedules SET next_at = NULL WHERE room = OLD.id; END;
 CREATE TRIGGER room_archived_with_schedules AFTER UPDATE OF archived ON rooms WHEN NEW.archived
 BEGIN UPDATE schedules SET next_at = NULL WHERE room = NEW.id; END;
+
+CREATE TABLE attachment_contents (
+    sha256 TEXT PRIMARY KEY,
+    data   BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE attachments (
+    id         TEXT PRIMARY KEY, -- follows from the uploader, the name and the content, so a retry has the same
+    uploader   TEXT NOT NULL COLLATE NOCASE,
+    name       TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    bytes      INTEGER NOT NULL,
+    sha256     TEXT NOT NULL REFERENCES attachment_contents,
+    kept_until INTEGER NOT NULL -- even if nothing uses it
+) STRICT;
+CREATE INDEX attachments_of_content ON attachments (sha256);
+
+CREATE TABLE attachment_uses (
+    letter     INTEGER NOT NULL REFERENCES letters ON DELETE CASCADE,
+    attachment TEXT NOT NULL REFERENCES attachments,
+    PRIMARY KEY (letter, attachment)
+) STRICT;
+CREATE INDEX uses_of_attachment ON attachment_uses (attachment);

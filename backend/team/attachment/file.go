@@ -16,7 +16,7 @@ import (
 
 // The limits.
 const (
-	PerMessage = 5
+	perMessage = 5
 	ImageBytes = 10 << 20
 	TextBytes  = 1 << 20
 	nameBytes  = 200
@@ -92,4 +92,12 @@ func (f File) Check() (mediaType string, err error) {
 		return Markdown, nil
 	}
 	return "text/plain", nil
+}
+
+// CheckCount refuses more files than one message takes.
+func CheckCount(files int) error {
+	if files > perMessage {
+		return refuse("a message takes at most %d files, not %d", perMessage, files)
+	}
+	return nil
 }

@@ -40,6 +40,12 @@ const (
 	settingNames     = "mcp mcp_config mcp-config settings hooks opencode"
 )
 
+// SavedName is what Save calls a file, unless the name is taken.
+func SavedName(name string) string {
+	stem, extension := harmless(name)
+	return stem + extension
+}
+
 // harmless makes a name that is valid on every system, and that no agent takes for its instructions.
 func harmless(name string) (stem, extension string) {
 	name = strings.Trim(strings.Map(func(r rune) rune {

@@ -12,7 +12,7 @@ const Markdown = "text/markdown"
 
 // The lengths of a part, in characters.
 const (
-	DefaultPart = 12_000
+	defaultPart = 12_000
 	LongestPart = 40_000
 )
 
