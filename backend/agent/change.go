@@ -38,6 +38,8 @@ func describeChange(before, after Agent) (entry event.Entry, changed bool) {
 		entry.Text = "On the branch " + cmp.Or(after.Branch, "(none)")
 	case after.Progress.Model != before.Progress.Model:
 		entry.Text = "Uses the model " + after.Progress.Model
+	case after.Progress.Effort != before.Progress.Effort:
+		entry.Text = "Has the effort " + cmp.Or(after.Progress.Effort, "(unknown)")
 	case after.Progress.Level != before.Progress.Level:
 		entry.Text = "Has the level " + string(after.Progress.Level)
 	default:

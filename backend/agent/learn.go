@@ -57,7 +57,9 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 	case client.LevelSeen:
 		p.Level = fact.Level
 	case client.ModelSeen:
-		p.Model = plain.Line(fact.Model, 100)
+		if model := plain.Line(fact.Model, 100); model != p.Model || fact.Effort != "" {
+			p.Model, p.Effort = model, plain.Line(fact.Effort, 20)
+		}
 	case client.UsageSeen:
 		return l.usageSeen(ctx, at, fact.Windows)
 	case client.ToolStarted:

@@ -37,8 +37,8 @@ type InputGiven struct{}
 // LevelSeen is the permission level in force.
 type LevelSeen struct{ Level Level }
 
-// ModelSeen is the model in use.
-type ModelSeen struct{ Model string }
+// ModelSeen is the model in use, and its reasoning effort if the report has one.
+type ModelSeen struct{ Model, Effort string }
 
 // UsageSeen is a reading of the login's windows. A window that was not reported is absent.
 type UsageSeen struct{ Windows []Window }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"belay/backend/environ"
 )
@@ -66,4 +67,9 @@ func (d Dir) Agent(id string) string { return d.File("agents", id) }
 func (d Dir) Used() bool {
 	_, err := os.Stat(d.Database())
 	return err == nil
+}
+
+// Credential is where an outside member's credential file goes, unless its owner names another place.
+func (d Dir) Credential(member string) string {
+	return filepath.Join(string(d), "team", strings.ToLower(member)+".json")
 }

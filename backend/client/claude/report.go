@@ -77,7 +77,7 @@ func (Client) ReadStatusLine(payload []byte) []client.Fact {
 	status := gjson.ParseBytes(payload)
 	facts := conversation(status)
 	if model := status.Get("model.id").Str; model != "" {
-		facts = append(facts, client.ModelSeen{Model: model})
+		facts = append(facts, client.ModelSeen{Model: model, Effort: status.Get("effort.level").Str})
 	}
 	if used := status.Get("context_window.used_percentage"); used.Type == gjson.Number {
 		facts = append(facts, client.ContextSeen{UsedPercent: used.Num})

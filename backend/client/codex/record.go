@@ -43,6 +43,9 @@ func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []clien
 			level = client.LevelReadOnly
 		}
 		facts = append(facts, client.LevelSeen{Level: level})
+		if effort := r.payload.Get("collaboration_mode.settings.reasoning_effort").Str; effort != "" {
+			facts = append(facts, client.ModelSeen{Model: r.payload.Get("model").Str, Effort: effort})
+		}
 	case "event_msg/task_started":
 		// The hook announces a person's turn, with their words.
 		if r.payload.Get("turn_attribution.turn_trigger").Str != "user" {
