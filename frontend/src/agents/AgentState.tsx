@@ -1,7 +1,9 @@
 import type { Agent } from "../api/types";
 import type { Tone } from "../ui/tone";
 
-const states: Record<Agent["state"], [label: string, tone: Tone]> = {
+type Look = [label: string, tone: Tone];
+
+const states: Partial<Record<string, Look>> = {
   starting: ["Starting", "moving"],
   working: ["Working", "good"],
   idle: ["Idle", "neutral"],
@@ -10,12 +12,16 @@ const states: Record<Agent["state"], [label: string, tone: Tone]> = {
   waiting: ["Waiting", "warning"],
   ended: ["Ended", "neutral"],
   lost: ["Lost", "bad"],
-};
+  failed: ["Turn failed", "bad"],
+} satisfies Record<Agent["state"] | "failed", Look>;
 
-export function AgentState({ agent }: { agent: Agent }) {
-  const [label, tone] = states[agent.state];
+export const AgentState = ({ agent }: { agent: Agent }) => <StateLabel state={agent.state} />;
+
+/** The state of an agent, or of an outside member's turn. */
+export function StateLabel({ state }: { state: string }) {
+  const [label, tone] = states[state] ?? [state, "neutral"];
   return (
-    <span className="state" data-tone={tone} data-hollow={agent.state === "ended" || undefined}>
+    <span className="state" data-tone={tone} data-hollow={state === "ended" || undefined}>
       {label}
     </span>
   );

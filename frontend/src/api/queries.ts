@@ -49,6 +49,12 @@ export const attentionQuery = queryOptions({
   meta: { topics: ["attention"] },
 });
 
+export const requestsQuery = queryOptions({
+  queryKey: ["requests"],
+  queryFn: () => answer(api.GET("/api/v1/team/requests")),
+  meta: { topics: ["team", "attention"] },
+});
+
 export const launchableQuery = queryOptions({
   queryKey: ["launchable"],
   queryFn: () => answer(api.GET("/api/v1/launchable")),

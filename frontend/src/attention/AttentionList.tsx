@@ -1,16 +1,20 @@
 import "./attention.css";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { memo } from "react";
 import { Link } from "wouter";
 import { agentHref } from "../agents/agent";
 import { HandBack } from "../agents/HandBack";
 import { answer, api, forId } from "../api/client";
+import { agentsQuery, requestsQuery } from "../api/queries";
 import type { Attention } from "../api/types";
+import { inert } from "../reader/text";
 import { Ago, Countdown } from "../time/Time";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { focusSectionOf } from "../ui/Section";
 import type { Tone } from "../ui/tone";
+import { directHref, owner } from "../views/team/place";
+import { Answer } from "./Answer";
 
 const tones: Partial<Record<string, Tone>> = {
   handoff: "moving",
@@ -60,7 +64,8 @@ const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Atte
             {item.kind === "wall" ? "Resumes" : "Resets"} in <Countdown at={item.until} />
           </p>
         )}
-        {item.detail && <p className="muted">{item.detail}</p>}
+        {item.detail && <p className={item.request ? undefined : "muted"}>{inert(item.detail)}</p>}
+        {item.request && <AnswerTo id={item.request} />}
         <Failure error={dismiss.error} />
       </div>
       <div className="actions">
@@ -75,11 +80,7 @@ const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Atte
             {item.kind === "card-review" ? "Review" : "Open"} #{item.card}
           </Link>
         )}
-        {linked && item.agent && (
-          <Link className="button" href={agentHref(item.agent)} aria-label={`Open ${item.agent}`}>
-            Open
-          </Link>
-        )}
+        {linked && item.agent && <Open name={item.agent} asks={item.request !== null} />}
         <Button
           look="quiet"
           aria-label={`Dismiss: ${item.title}`}
@@ -95,3 +96,20 @@ const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Atte
     </li>
   );
 });
+
+function AnswerTo({ id }: { id: number }) {
+  const { data, error } = useQuery(requestsQuery);
+  const request = data?.find((each) => each.id === id);
+  return request ? <Answer request={request} /> : <Failure error={error} />;
+}
+
+function Open({ name, asks }: { name: string; asks: boolean }) {
+  // An outside member has no page of its own.
+  const outside = useQuery({ ...agentsQuery, select: (all) => all.every((agent) => agent.name !== name) }).data;
+  const href = asks ? directHref(owner, name) : outside ? "/team" : agentHref(name);
+  return (
+    <Link className="button" href={href} aria-label={`Open ${name}`}>
+      Open
+    </Link>
+  );
+}

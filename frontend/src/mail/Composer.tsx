@@ -1,28 +1,21 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type KeyboardEvent, type SubmitEvent, useState } from "react";
+import { type SubmitEvent, useState } from "react";
 import { answer, api } from "../api/client";
 import { messageQuery } from "../api/queries";
 import type { Message } from "../api/types";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
+import { submitOnControlEnter } from "../ui/submit";
+import { useDraft } from "../ui/useDraft";
 import { Outcome } from "./Outcome";
 
-/** By agent. A draft outlives a visit to another view. */
-const drafts = new Map<string, string>();
-
 export function Composer({ name }: { name: string }) {
-  const [text, setText] = useState(drafts.get(name) ?? "");
+  const { text, write, dropSent } = useDraft(`message ${name}`);
   const [interrupt, setInterrupt] = useState(false);
-  const write = (next: string) => {
-    drafts.set(name, next);
-    setText(next);
-  };
   const send = useMutation({
     mutationFn: (text: string) => answer(api.POST("/api/v1/messages", { body: { to: name, text, interrupt } })),
     onSuccess: (_, sent) => {
-      // The outcome can take seconds, and what was typed meanwhile is the start of the next message.
-      const latest = drafts.get(name) ?? "";
-      if (latest.startsWith(sent)) write(latest.slice(sent.length));
+      dropSent(sent);
       setInterrupt(false);
     },
   });
@@ -56,12 +49,6 @@ export function Composer({ name }: { name: string }) {
       <div role="status">{first && <Followed first={first} />}</div>
     </form>
   );
-}
-
-function submitOnControlEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
 }
 
 /** The first outcome, and then each later one. */

@@ -10,6 +10,8 @@ import { CronPage } from "./cron/CronPage";
 import { Inbox } from "./inbox/Inbox";
 import { Overview } from "./overview/Overview";
 import { SettingsPage } from "./settings/SettingsPage";
+import { TeamPage } from "./team/TeamPage";
+import { DirectPage, RoomPage } from "./team/ThreadPage";
 import { UsagePage } from "./usage/UsagePage";
 import { WorktreesPage } from "./worktrees/WorktreesPage";
 
@@ -25,6 +27,7 @@ export const views: View[] = [
   { path: "/inbox", Page: Inbox, tab: "Inbox" },
   { path: "/cards", Page: CardsPage, tab: "Cards" },
   { path: "/conversations", Page: ConversationsPage, tab: "Conversations" },
+  { path: "/team", Page: TeamPage, tab: "Team" },
   { path: "/worktrees", Page: WorktreesPage, tab: "Worktrees" },
   { path: "/cron", Page: CronPage, tab: "Cron" },
   { path: "/usage", Page: UsagePage, tab: "Usage" },
@@ -34,4 +37,6 @@ export const views: View[] = [
   { path: "/cards/prompts", Page: PromptsPage },
   { path: "/cards/:id", Page: CardPage },
   { path: "/conversations/:id", Page: ConversationPage },
+  { path: "/team/rooms/:room", Page: RoomPage },
+  { path: "/team/direct/:a/:b", Page: DirectPage },
 ];

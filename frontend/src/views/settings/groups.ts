@@ -21,6 +21,11 @@ const named: Record<string, Record<string, [label: string, unit?: string]>> = {
     "mailbox.escalation_seconds": ["Tell me of a held message after", "s"],
     "mailbox.retention_days": ["Keep messages for", "days"],
   },
+  Team: {
+    "team.mcp": ["Team tools"],
+    "mailbox.sends_per_minute": ["Messages in a minute"],
+    "mailbox.replies_per_hour": ["Replies in an hour"],
+  },
   Worktrees: {
     "worktree.auto": ["Automatic worktrees"],
     "worktree.setup": ["Set-up command"],
@@ -56,7 +61,18 @@ const repeated = [
   { title: "Programs", pattern: /^clients\.(.+)\.bin$/, placeholder: "The one on PATH" },
 ];
 
-const titles = ["Hand-offs", "Reserves", "Messages", "Worktrees", "Land", "Cards", "General", "Arguments", "Programs"];
+const titles = [
+  "Hand-offs",
+  "Reserves",
+  "Messages",
+  "Team",
+  "Worktrees",
+  "Land",
+  "Cards",
+  "General",
+  "Arguments",
+  "Programs",
+];
 
 type Known = Pick<Usage, "login" | "title" | "seen">;
 

@@ -1,0 +1,61 @@
+import { useMutation } from "@tanstack/react-query";
+import type { SubmitEvent } from "react";
+import { answer, api, forId } from "../api/client";
+import type { OwnerRequest } from "../api/types";
+import { gist } from "../reader/text";
+import { Button } from "../ui/Button";
+import { Failure } from "../ui/Failure";
+import { focusSectionOf } from "../ui/Section";
+import { submitOnControlEnter } from "../ui/submit";
+import { useDraft } from "../ui/useDraft";
+
+/** Answers what an agent has asked of its owner. */
+export function Answer({ request: { id, member, options, recommendation } }: { request: OwnerRequest }) {
+  // A request that is reworded has another id, and must not take the draft with it.
+  const { text, write, dropSent } = useDraft(`answer ${member}`);
+  const send = useMutation({
+    mutationFn: (text: string) =>
+      answer(api.POST("/api/v1/team/requests/{id}/answer", { ...forId(id), body: { text } })),
+    onSuccess: (_, sent) => dropSent(sent),
+  });
+  const busy = send.isPending || send.isSuccess;
+  const give = (control: Element, text: string) => {
+    if (busy) return;
+    focusSectionOf(control);
+    send.mutate(text);
+  };
+  const submit = (event: SubmitEvent<HTMLFormElement>) => {
+    event.preventDefault();
+    give(event.currentTarget, text);
+  };
+  return (
+    <form className="stack answer" aria-live="off" onSubmit={submit}>
+      {recommendation && <small>It recommends: {gist(recommendation)}</small>}
+      {options.length > 0 && (
+        <div className="actions">
+          {options.map((option, index) => (
+            <Button key={index} busy={busy} onClick={({ currentTarget }) => give(currentTarget, option)}>
+              {gist(option)}
+            </Button>
+          ))}
+        </div>
+      )}
+      <div className="answer-text">
+        <textarea
+          aria-label={`Answer to ${member}`}
+          aria-keyshortcuts="Control+Enter Meta+Enter"
+          placeholder={options.length > 0 ? "Or in your words" : "Your answer"}
+          rows={1}
+          required
+          value={text}
+          onChange={({ target }) => write(target.value)}
+          onKeyDown={submitOnControlEnter}
+        />
+        <Button type="submit" busy={busy}>
+          Answer
+        </Button>
+      </div>
+      <Failure error={send.error} />
+    </form>
+  );
+}
