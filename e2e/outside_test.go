@@ -135,6 +135,23 @@ func TestTheChannelFollowsTheDaemonToANewPort(t *testing.T) {
 	o.Contains("the answer", untilSecond(`"id":1`), "stored")
 }
 
+func TestOnlyItsCurrentLegSpeaksForAnAgentOfBelays(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("run", "--detach", "--name", "shop", "--", r.Script("show", `echo "$BELAY_LEG $(cat "$BELAY_TOKEN_FILE") shown"; exec cat`))
+	r.UntilScreen("shop", "shown")
+	shown := strings.Fields(r.Run("screen", "shop"))
+	shown = shown[len(shown)-3:]
+	agent := local.Credential{Token: shown[1], State: string(r.State)}.Client()
+	agent.Runtime = shown[0]
+	_, err := agent.TeamCall(t.Context(), "ready", struct{}{})
+	r.Must(err)
+	agent.Runtime = "0"
+	_, err = agent.TeamCall(t.Context(), "ready", struct{}{})
+	r.Contains("the answer to an earlier leg", fmt.Sprint(err), "stale_runtime")
+	r.Refuses(1, "moves by itself", "team", "reset-runtime", "shop")
+}
+
 func TestTheCommandsThatSetAnOutsiderUp(t *testing.T) {
 	t.Parallel()
 	o := newOutsider(t)

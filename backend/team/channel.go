@@ -14,8 +14,12 @@ import (
 	"belay/backend/store"
 )
 
-// batchTime is how long mail that is not important waits for the rest of its burst.
-const batchTime = time.Second
+const (
+	// batchTime is how long mail that is not important waits for the rest of its burst.
+	batchTime = time.Second
+	// unseenPatience is how long a notice may go unacknowledged before list_agents flags it.
+	unseenPatience = 450 * time.Second
+)
 
 // A client confirms no notice, and may drop one while it starts. These are the waits before a bootstrap is sent again.
 var bootstrapRetries = []time.Duration{30 * time.Second, 120 * time.Second}
@@ -52,7 +56,7 @@ func (s *Service) Channel(ctx context.Context, bridge string, push func(wire.Not
 	} else if err := s.fence(ctx, m); err != nil {
 		return err
 	}
-	c := channel{Service: s, member: m, conversation: callersRuntime(ctx), bridge: bridge, push: push}
+	c := &channel{Service: s, member: m, conversation: callersRuntime(ctx), bridge: bridge, push: push}
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		if tx.Exec(ctx, `UPDATE runtimes SET bridge = ?1, nonce = ?2, ready = 0 WHERE member = ?3 AND conversation = ?4 AND bridge != ?1`,
 			bridge, rand.Text(), m.Name, c.conversation) {
@@ -60,6 +64,8 @@ func (s *Service) Channel(ctx context.Context, bridge string, push func(wire.Not
 		}
 		return nil
 	})
+	s.channels.Store(m.Name, c)
+	defer s.channels.CompareAndDelete(m.Name, c)
 	if err == nil {
 		err = push(wire.Notice{Event: wire.NoticeConnected})
 	}
@@ -167,9 +173,30 @@ func (s *Service) takeMail(ctx context.Context, tx *store.Tx, name string, costs
 	return news.Text, err
 }
 
+// reach is whether mail can wake a member.
+type reach struct {
+	Connected bool `json:"connected"`
+	Ready     bool `json:"ready"`
+	Attention bool `json:"notification_attention_required,omitempty"`
+}
+
+func (s *Service) reachOf(ctx context.Context, m wire.Member) (out reach, err error) {
+	out.Attention = m.OldestUnseenAt != nil && time.Since(*m.OldestUnseenAt) > unseenPatience
+	if !m.Outside {
+		a, err := s.agents.Get(ctx, m.Name)
+		out.Connected, out.Ready = a.Live(), a.Live()
+		return out, err
+	}
+	if _, out.Connected = s.channels.Load(m.Name); out.Connected {
+		_, out.Ready, err = store.One[int](ctx, s.agents.DB, `SELECT 1 FROM runtimes WHERE member = ? AND ready`, m.Name)
+	}
+	return out, err
+}
+
 type readyInput struct {
-	ProbeNonce      string `json:"probe_nonce,omitempty"`
-	ContextRevision int64  `json:"context_revision,omitempty"`
+	ProbeNonce string `json:"probe_nonce,omitempty"`
+	// ContextRevision is taken and not checked: the nonce is the proof.
+	ContextRevision int64 `json:"context_revision,omitempty"`
 }
 
 func (s *Service) readyOperation() Operation {

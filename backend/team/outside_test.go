@@ -92,6 +92,8 @@ func TestTheChannelWakesOnlyAfterItsHandshake(t *testing.T) {
 	_, nonce, _ := strings.Cut(next().Content, "probe_nonce ")
 	nonce, _, _ = strings.Cut(nonce, ".")
 	w.says(w.from("scout", "one", "ready", args{"probe_nonce": "guess"}), "invalid_nonce")
+	reach := func() string { return gjson.Get(w.call("lead", "list_agents", nil), `agents.#(agent_id=="scout")`).Raw }
+	w.says(reach(), `"connected":true,"ready":false`)
 	w.tellScout("second", args{})
 	w.says(w.from("scout", "one", "ready", args{"probe_nonce": nonce}), `"ready":true`)
 	w.says(next().Content, "early", "second")
@@ -100,7 +102,9 @@ func TestTheChannelWakesOnlyAfterItsHandshake(t *testing.T) {
 	w.tellScout("later", args{})
 	w.says(next().Content, "aside", "later")
 
+	w.says(reach(), `"connected":true,"ready":true`)
 	stop()
+	w.says(reach(), `"connected":false,"ready":false`)
 	next, _ = w.listen("first") // As after a restart of the daemon.
 	w.says(next().Content, "not acknowledged 3 ")
 

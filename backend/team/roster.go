@@ -55,6 +55,12 @@ func (s *Service) describeMember(ctx context.Context, m Member, logins []wire.Us
 			}
 		}
 	}
+	facts, err := mailFactsOf(ctx, s.agents.DB, m.Name)
+	if err != nil {
+		return row, err
+	}
+	row.Unseen, row.UnseenNotified = facts.Unseen, facts.UnseenNotified
+	row.OldestUnseenAt, row.LastMessageAt = facts.OldestNotified.OrNil(), facts.LastMessageAt.OrNil()
 	row.Rooms, err = store.All[string](ctx, s.agents.DB, `SELECT name FROM rooms JOIN room_members ON room = id WHERE member = ? ORDER BY name`, m.Name)
 	return row, err
 }
@@ -75,6 +81,7 @@ type peer struct {
 	OldestUnseenAt *time.Time      `json:"oldest_unseen_notified_at"`
 	OwnerRequests  *requestsRecord `json:"owner_requests"`
 	Usage          []wire.Window   `json:"usage"`
+	reach
 }
 
 type peerList struct {
@@ -91,6 +98,9 @@ func (s *Service) listAgents(ctx context.Context, _ Member, _ struct{}) (list pe
 			Name: m.Name, Role: plain.Line(m.Role, 200), Coordinator: m.Coordinator, Paused: m.Paused, Client: m.Client, Model: m.Model,
 			Effort: m.Effort, Activity: m.Activity, ActivitySince: m.ActivitySince, LastMessageAt: m.LastMessageAt,
 			UnseenNotified: m.UnseenNotified, OldestUnseenAt: m.OldestUnseenAt, Usage: m.Windows,
+		}
+		if row.reach, err = s.reachOf(ctx, m); err != nil {
+			return list, err
 		}
 		if asked, found, err := requestsOf(ctx, s.agents.DB, m.Name); err != nil {
 			return list, err

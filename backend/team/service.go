@@ -3,6 +3,7 @@ package team
 
 import (
 	"context"
+	"sync"
 
 	"belay/backend/agent"
 	"belay/backend/loop"
@@ -16,6 +17,8 @@ type Service struct {
 	spawn  func(func(context.Context))
 
 	scheduler loop.Loop
+	// channels has the open *channel of each outside member, by name.
+	channels sync.Map
 }
 
 // New makes the broker. Spawn runs a function for as long as the daemon lives.
