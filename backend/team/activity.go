@@ -8,8 +8,8 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/event"
+	"belay/backend/fault"
 	"belay/backend/loop"
-	"belay/backend/mail"
 	"belay/backend/plain"
 	"belay/backend/store"
 )
@@ -106,7 +106,7 @@ func (s *Service) TellOfQuiet(ctx context.Context, now time.Time) (next time.Tim
 			next = loop.Earliest(next, due)
 		default:
 			err = s.tellOfTurn(ctx, coordinators, members[i].Name, end.At, fmt.Sprintf(
-				"%s stopped %s ago (%s) after a turn of %s, and has begun no other. No reply is expected.",
+				"%s stopped %s ago (%s) after a turn of %s, and has begun no other.",
 				members[i].Name, plain.Span(now.Sub(end.At.Time)), end.State, plain.Span(end.At.Sub(start))))
 		}
 	}
@@ -119,7 +119,11 @@ func (s *Service) tellOfTurn(ctx context.Context, coordinators []string, member 
 			return nil
 		}
 		for i := 0; err == nil && i < len(coordinators); i++ {
-			_, err = s.mail.Post(event.WithActor(ctx, event.Belay), tx, mail.Draft{To: coordinators[i], Body: text})
+			out := Outgoing{To: coordinators[i : i+1], Unmetered: true}
+			out.Content, out.Kind = text, "report"
+			if _, err = s.Send(event.WithActor(ctx, event.Belay), tx, out); fault.KindOf(err) == fault.Refused {
+				err = nil // A full inbox is no reason to keep it from the others.
+			}
 		}
 		return err
 	})

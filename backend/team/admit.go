@@ -10,6 +10,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/event"
 	"belay/backend/fault"
+	"belay/backend/mail"
 	"belay/backend/plain"
 	"belay/backend/store"
 )
@@ -88,6 +89,9 @@ func (s *Service) Rotate(ctx context.Context, name string) (credential wire.Cred
 // RemoveMember forgets an outside member.
 func (s *Service) RemoveMember(ctx context.Context, name string) error {
 	return s.changeOutside(ctx, name, "`belay rm` forgets it", func(tx *store.Tx, m Member) error {
+		if _, err := s.takeBack(ctx, tx, mail.Withdrawn, "member_removed", `recipient = ?`, m.Name); err != nil {
+			return err
+		}
 		tx.Exec(ctx, `DELETE FROM members WHERE name = ?`, m.Name)
 		s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.removed", Agent: m.Name, Text: "Removed from the team"})
 		return s.agents.Attention.ClearAgent(ctx, tx, m.Name)

@@ -22,6 +22,8 @@ const (
 	maxRequestText    = 300
 	maxRequestOptions = 10
 	maxRequestOption  = 500
+
+	answered = "The owner answered its request"
 )
 
 // ownerRequest is a member's one replaceable record, or a question that it sent to the owner.
@@ -34,13 +36,22 @@ type ownerRequest struct {
 	SetAt                        store.Time `db:"set_at"`
 }
 
-func (r ownerRequest) key() string { return fmt.Sprint("request:", r.ID) }
+func (r ownerRequest) item() attention.Item {
+	title := r.Member + " asks you"
+	if r.Count > 1 {
+		title += fmt.Sprintf(" %d things", r.Count)
+	}
+	return attention.Item{Key: fmt.Sprint("request:", r.ID), Kind: "owner-request", Agent: r.Member, Title: title, Detail: r.Text}
+}
 
 type (
 	requestsInput struct {
 		Count   *int     `json:"count" jsonschema:"0 clears"`
 		Text    string   `json:"text,omitempty" jsonschema:"one line naming each"`
 		Options []string `json:"options,omitempty" jsonschema:"answers to pick from"`
+	}
+	requestsResult struct {
+		Requests *requestsRecord `json:"owner_requests"`
 	}
 	requestsRecord struct {
 		Count   int       `json:"count"`
@@ -51,35 +62,25 @@ type (
 )
 
 func (in requestsInput) check() error {
-	badOption := func(option string) bool {
-		return plain.Line(option, 10) == "" || utf8.RuneCountInString(option) > maxRequestOption
-	}
 	switch {
 	case in.Count == nil || *in.Count < 0 || *in.Count > maxRequests:
 		return Refuse(fault.Usage, "invalid_arguments", "give a count from 0 to %d", maxRequests)
 	case *in.Count > 0 && plain.Line(in.Text, 10) == "" || utf8.RuneCountInString(in.Text) > maxRequestText:
 		return Refuse(fault.Usage, "invalid_arguments", "give a text of 1 to %d characters that names each request", maxRequestText)
-	case len(in.Options) > maxRequestOptions || slices.ContainsFunc(in.Options, badOption):
-		return Refuse(fault.Usage, "invalid_arguments", "give at most %d options, of 1 to %d characters", maxRequestOptions, maxRequestOption)
 	}
-	return nil
+	return atMost("options", maxRequestOptions, maxRequestOption, in.Options...)
 }
 
-func (s *Service) setOwnerRequests(ctx context.Context, caller Member, in requestsInput) (result struct {
-	Requests *requestsRecord `json:"owner_requests"`
-}, err error,
-) {
+func (s *Service) setOwnerRequests(ctx context.Context, caller Member, in requestsInput) (result requestsResult, err error) {
 	if err := in.check(); err != nil {
 		return result, err
 	}
 	asked := ownerRequest{Member: caller.Name, Count: *in.Count, Text: plain.Line(in.Text, maxRequestText)}
-	for _, option := range in.Options {
-		asked.Options.V = append(asked.Options.V, plain.Line(option, maxRequestOption))
-	}
+	asked.Options.V = oneLineEach(in.Options)
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		old, found, err := requestsOf(ctx, tx, caller.Name)
 		if found && (old.Count != asked.Count || old.Text != asked.Text || !slices.Equal(old.Options.V, asked.Options.V)) {
-			found, err = false, s.closeRequest(ctx, tx, old, "Withdrew its request to the owner")
+			found, err = false, s.withdrawRequests(ctx, tx, caller.Name)
 		}
 		if err == nil && !found && asked.Count > 0 {
 			if err = s.askOwner(ctx, tx, asked); err == nil {
@@ -88,6 +89,7 @@ func (s *Service) setOwnerRequests(ctx context.Context, caller Member, in reques
 		}
 		if found {
 			result.Requests = old.record()
+			s.agents.Attention.Raise(ctx, tx, old.item()) // The item went if the agent ended and was restored.
 		}
 		return err
 	})
@@ -112,19 +114,15 @@ func (s *Service) askOwner(ctx context.Context, tx *store.Tx, r ownerRequest) er
 	r.SetAt = store.Now()
 	r.ID = tx.Save(ctx, `INSERT INTO owner_requests (member, question, count, text, options, recommendation, set_at)
 		VALUES (:member, :question, :count, :text, :options, :recommendation, :set_at)`, r)
-	title := r.Member + " asks you"
-	if r.Count > 1 {
-		title += fmt.Sprintf(" %d things", r.Count)
-	}
 	s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.asked", Agent: r.Member, Text: "Asked the owner", Data: event.Data{"request": r.ID}})
-	s.agents.Attention.Raise(ctx, tx, attention.Item{Key: r.key(), Kind: "owner-request", Agent: r.Member, Title: title, Detail: r.Text})
+	s.agents.Attention.Raise(ctx, tx, r.item())
 	return nil
 }
 
 func (s *Service) closeRequest(ctx context.Context, tx *store.Tx, r ownerRequest, why string) error {
 	tx.Exec(ctx, `DELETE FROM owner_requests WHERE id = ?`, r.ID)
 	s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.settled", Agent: r.Member, Text: why, Data: event.Data{"request": r.ID}})
-	return s.agents.Attention.Clear(ctx, tx, r.key())
+	return s.agents.Attention.Clear(ctx, tx, r.item().Key)
 }
 
 // OwnerRequests lists what waits for the owner's answer, oldest first.
@@ -152,10 +150,54 @@ func (s *Service) Answer(ctx context.Context, id int64, text string) error {
 		} else if !found {
 			return fault.New(fault.NotFound, "request %d has been answered, withdrawn or reworded; `belay team requests` lists the open ones", id)
 		}
-		body := fmt.Sprintf("You asked: %s\nThe owner answers: %s", plain.Line(r.Text, maxRequestText), strings.TrimSpace(text))
-		if _, err := s.mail.Post(ctx, tx, mail.Draft{To: r.Member, Body: body}); err != nil {
+		out := Outgoing{To: []string{r.Member}}
+		out.Content = fmt.Sprintf("You asked: %s\nThe owner answers: %s", plain.Line(r.Text, maxRequestText), strings.TrimSpace(text))
+		if out.Priority, out.ReplyExpected = important, new(false); r.Question != 0 {
+			out.ReplyTo = letterName(r.Question)
+		}
+		if err := s.closeRequest(ctx, tx, r, answered); err != nil {
 			return err
 		}
-		return s.closeRequest(ctx, tx, r, "The owner answered its request")
+		_, err = s.Send(ctx, tx, out)
+		return err
 	})
+}
+
+// trackQuestion makes a request of a question to the owner, and closes it when the owner replies to that message.
+func (s *Service) trackQuestion(ctx context.Context, tx *store.Tx, l letter) error {
+	switch f := l.Fields.V; {
+	case l.Sender == event.Owner && l.ReplyTo != 0:
+		r, found, err := store.One[ownerRequest](ctx, tx, `SELECT * FROM owner_requests WHERE question = ?`, l.ReplyTo)
+		if !found {
+			return err
+		}
+		return s.closeRequest(ctx, tx, r, answered)
+	case l.Peer != event.Owner || l.Sender == event.Owner || !wire.Or(f.ReplyExpected, len(f.Options) > 0):
+		return nil
+	case l.DeliverAt.After(time.Now()):
+		return invalid("a question for the owner cannot have deliver_at; send yourself a reminder to ask it")
+	default:
+		return s.askOwner(ctx, tx, ownerRequest{
+			Member: l.from(), Question: l.ID, Count: 1, Text: plain.Text(l.Content),
+			Options: store.JSON[[]string]{V: oneLineEach(f.Options)}, Recommendation: plain.Text(f.Recommendation),
+		})
+	}
+}
+
+func oneLineEach(options []string) (lines []string) {
+	for _, option := range options {
+		if line := plain.Line(option, maxRequestOption); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// withdrawRequests clears a member's record, if it has one.
+func (s *Service) withdrawRequests(ctx context.Context, tx *store.Tx, member string) error {
+	r, found, err := requestsOf(ctx, tx, member)
+	if !found {
+		return err
+	}
+	return s.closeRequest(ctx, tx, r, "Its request to the owner was withdrawn")
 }

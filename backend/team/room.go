@@ -145,6 +145,9 @@ func (s *Service) changeRoom(ctx context.Context, tx *store.Tx, name string, cha
 		if slices.Contains(change.Remove, member) || replace && !slices.Contains(change.Add, member) {
 			tx.Exec(ctx, `DELETE FROM room_members WHERE room = ? AND member = ?`, room.ID, member)
 			s.logRoom(ctx, tx, room.Name, member, "Left the room "+room.Name)
+			if _, err := s.withdrawRoom(ctx, tx, room.ID, member); err != nil {
+				return wire.Room{}, err
+			}
 		}
 	}
 	room, err = RoomNamed(ctx, tx, name)
@@ -176,7 +179,9 @@ func (s *Service) DeleteRoom(ctx context.Context, name string) (gone wire.Delete
 			return err
 		}
 		gone = wire.DeletedRoom{Name: room.Name, FormerMembers: room.Members.V}
-		if gone.CancelledSchedules, err = schedulesOfRoom(ctx, tx, room.ID); err != nil {
+		if gone.Withdrawn, err = s.withdrawRoom(ctx, tx, room.ID, ""); err != nil {
+			return err
+		} else if gone.CancelledSchedules, err = schedulesOfRoom(ctx, tx, room.ID); err != nil {
 			return err
 		}
 		tx.Exec(ctx, `DELETE FROM rooms WHERE id = ?`, room.ID)

@@ -91,7 +91,7 @@ func (s *Service) ResetRuntime(ctx context.Context, name string) error {
 		tx.Exec(ctx, `DELETE FROM runtimes WHERE member = ? AND state = 'refused'`, m.Name)
 		tx.Exec(ctx, `UPDATE runtimes SET state = 'retired', ready = 0 WHERE member = ?`, m.Name)
 		s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.runtime_reset", Agent: m.Name, Text: "Its conversation was retired"})
-		return nil
+		return s.withdrawRequests(ctx, tx, m.Name)
 	})
 }
 

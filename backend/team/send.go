@@ -117,6 +117,7 @@ func (s *Service) post(ctx context.Context, tx *store.Tx, out Outgoing, fingerpr
 	} else if l.Attachments.V, err = attachable(ctx, tx, out.Attachments); err != nil {
 		return l, err
 	}
+	l.Late = l.Late || !l.DeliverAt.IsZero() && time.Since(l.DeliverAt.Time) > lateSlot
 	recipients, err := s.address(ctx, tx, out, &l)
 	if err != nil {
 		return l, err
@@ -146,7 +147,7 @@ func (s *Service) post(ctx context.Context, tx *store.Tx, out Outgoing, fingerpr
 		Type: "team.message", Agent: event.ActingAgent(ctx), Text: fmt.Sprintf("Message %s from %s is stored", letterName(l.ID), l.from()),
 		Data: event.Data{"id": letterName(l.ID), "to": recipients, "room": l.RoomName},
 	})
-	return l, nil
+	return l, s.trackQuestion(ctx, tx, l)
 }
 
 func deliveryTime(ctx context.Context, q store.Querier, text string) (store.Time, error) {

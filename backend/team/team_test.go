@@ -1,8 +1,10 @@
 package team_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -32,10 +34,30 @@ type world struct {
 
 type args = map[string]any
 
+// emptyDatabase is migrated once, since that takes longer than most tests.
+var emptyDatabase = sync.OnceValues(func() ([]byte, error) {
+	folder, err := os.MkdirTemp("", "team")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	db, err := store.Open(context.Background(), home.Dir(folder).Database())
+	if err != nil {
+		return nil, err
+	} else if err := db.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(home.Dir(folder).Database())
+})
+
 // newWorld admits outside members. One that is named lead is a coordinator, and may broadcast.
 func newWorld(t *testing.T, members ...string) *world {
 	t.Helper()
 	dir := home.Dir(t.TempDir())
+	content, err := emptyDatabase()
+	if err = cmp.Or(err, os.WriteFile(dir.Database(), content, 0o600)); err != nil {
+		t.Fatal(err)
+	}
 	db, err := store.Open(t.Context(), dir.Database())
 	if err != nil {
 		t.Fatal(err)
