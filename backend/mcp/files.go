@@ -22,6 +22,7 @@ import (
 func (b Bridge) places() attachment.Places {
 	places := attachment.Places{Temp: []string{os.TempDir()}, Private: []string{string(b.Daemon.Home)}}
 	places.Home, _ = os.UserHomeDir() // Without one, only the temporary folder is allowed.
+	places.Work, _ = os.Getwd()
 	places.Token, _ = b.Daemon.Token()
 	if runtime.GOOS != "windows" {
 		places.Temp = append(places.Temp, "/tmp")

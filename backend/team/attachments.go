@@ -67,6 +67,9 @@ func readableAttachment(ctx context.Context, q store.Querier, id string) (wire.A
 
 // attachable describes the files that the actor of ctx is about to send.
 func attachable(ctx context.Context, q store.Querier, ids []string) (files []wire.Attachment, err error) {
+	if err := attachment.CheckCount(len(ids)); err != nil {
+		return nil, err
+	}
 	for _, id := range ids {
 		file, err := readableAttachment(ctx, q, id)
 		if err != nil {

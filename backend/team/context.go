@@ -26,6 +26,7 @@ type memberContext struct {
 	Pending         wire.LetterPage `json:"pending"`
 	Receipts        []string        `json:"receipts,omitempty"`
 	Reconciliation  wire.LetterPage `json:"reconciliation"`
+	Scheduled       map[string]int  `json:"scheduled"`
 	Guidance        string          `json:"guidance"`
 	// ToolGuide gives each operation's arguments, since a client may keep an older list. Optional ones end in "?".
 	ToolGuide map[string]string `json:"tool_guide"`
@@ -55,6 +56,11 @@ func (s *Service) getContext(ctx context.Context, caller Member, _ struct{}) (ou
 	for _, room := range rooms {
 		out.Rooms = append(out.Rooms, room.Name)
 	}
+	repeating, once, err := s.scheduled(ctx, caller.Name)
+	if err != nil {
+		return out, err
+	}
+	out.Scheduled = map[string]int{"schedules": len(repeating), "messages": len(once)}
 	taken, err := s.getMessages(ctx, caller, readInput{Mode: "reconciliation", Limit: 20})
 	if err != nil {
 		return out, err

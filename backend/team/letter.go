@@ -126,7 +126,11 @@ func (l letter) shown(ctx context.Context, q store.Querier) (wire.Letter, error)
 	rows, err := store.All[mail.Message](ctx, q, `SELECT recipient, status, detail, created_at, not_before, notified_at, seen_at, seen_seq
 		FROM messages WHERE letter = ?1 AND letter != 0 AND (?2 OR +recipient = ?3) ORDER BY id`, l.ID, reader == "" || strings.EqualFold(l.Sender, event.Actor(ctx)), reader)
 	for _, m := range rows {
-		out.Deliveries, out.Late = append(out.Deliveries, deliveryOf(m)), out.Late || m.Late(m.NotifiedAt.Time)
+		reached := m.NotifiedAt.Time
+		if reached.IsZero() && strings.EqualFold(m.Recipient, reader) {
+			reached = cmp.Or(m.SeenAt.Time, time.Now())
+		}
+		out.Deliveries, out.Late = append(out.Deliveries, deliveryOf(m)), out.Late || m.Late(reached)
 		if strings.EqualFold(m.Recipient, reader) {
 			out.ReceiptSeq = m.SeenSeq
 		}

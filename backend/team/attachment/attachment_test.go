@@ -133,6 +133,20 @@ func TestWhereFilesMayComeFrom(t *testing.T) {
 	}
 }
 
+func TestAnAgentAttachesFromItsOwnWorktreeOnly(t *testing.T) {
+	places, at := machine(t, nil)
+	places.Work = at("~/repo/.belay/worktrees/mine/src")
+	for path, why := range map[string]string{
+		"worktrees/mine/a.md": "", "worktrees/mine/.belay/a.md": "hidden", "worktrees/mine/.claude/a.md": "hidden", "worktrees/other/a.md": "hidden", "a.md": "hidden",
+	} {
+		put(t, at("~/repo/.belay/"+path), "hello")
+		_, err := places.Read(at("~/repo/.belay/" + path))
+		refused(t, path, err, why)
+	}
+	_, err := places.Save(places.Work, File{Name: "a.md"})
+	refused(t, "saving", err, "hidden")
+}
+
 func TestWhereFilesMayLand(t *testing.T) {
 	places, at := machine(t, map[string]string{
 		"~/door": "~/repo/.git", "~/exit": "out", "~/nowhere": "gone", "~/.claude": "~/dotfiles/claude", "tmp/repo/.gemini": "tmp/repo/shared",

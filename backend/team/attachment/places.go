@@ -17,13 +17,15 @@ type Places struct {
 	Temp []string
 	// Private are files and folders that hold settings or credentials, whatever they are called.
 	Private []string
+	// Work is the agent's folder. If it is in a worktree of Belay's, that worktree does not count as hidden for reading.
+	Work string
 	// Token is the agent's own, which no file may carry.
 	Token string
 }
 
 // Read takes a file that is to be sent.
 func (p Places) Read(path string) (File, error) {
-	path, err := p.admit(path)
+	path, err := p.admit(path, p.Work)
 	if err != nil {
 		return File{}, err
 	}
@@ -56,7 +58,7 @@ func (p Places) Read(path string) (File, error) {
 }
 
 // admit resolves a path's links, and judges where it really is. It need not exist yet.
-func (p Places) admit(given string) (string, error) {
+func (p Places) admit(given, work string) (string, error) {
 	if !filepath.IsAbs(given) {
 		return "", refuse("%.300q is not an absolute path", given)
 	}
@@ -75,6 +77,11 @@ func (p Places) admit(given string) (string, error) {
 			spelled, _ = within(each, given)
 		}
 	}
+	if worktree := worktreeOf(work); worktree != "" {
+		if _, inside := within(worktree, path); inside {
+			below, spelled = withoutBelay(below), withoutBelay(spelled)
+		}
+	}
 	switch {
 	case root == "":
 		return "", refuse("%q is outside your home and the temporary folder", path)
@@ -84,6 +91,23 @@ func (p Places) admit(given string) (string, error) {
 		return "", refuse("%q is among a program's settings; use another folder, such as the temporary one", path)
 	}
 	return path, nil
+}
+
+// worktreeOf is the folder .belay/worktrees/NAME that holds a folder, or "".
+func worktreeOf(folder string) string {
+	for folder, _ = resolve(folder); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if strings.HasSuffix(filepath.ToSlash(filepath.Dir(folder)), "/.belay/worktrees") {
+			return folder
+		}
+	}
+	return ""
+}
+
+func withoutBelay(names []string) []string {
+	if at := slices.Index(names, ".belay"); at >= 0 {
+		return slices.Delete(names, at, at+1)
+	}
+	return names
 }
 
 func hidden(name string) bool { return strings.HasPrefix(name, ".") }

@@ -11,7 +11,7 @@ import (
 
 // Save writes a received file into a folder, which it makes if need be, and returns its path. It replaces nothing.
 func (p Places) Save(folder string, file File) (string, error) {
-	folder, err := p.admit(folder)
+	folder, err := p.admit(folder, "")
 	if err != nil {
 		return "", err
 	} else if err := os.MkdirAll(folder, 0o700); err != nil {
