@@ -3,6 +3,7 @@ package mail
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +33,7 @@ func (m Message) Late(announced time.Time) bool {
 // dueRiders lists a member's team mail that is yet to be announced, oldest first and receipts last.
 func dueRiders(ctx context.Context, q store.Querier, name string) ([]Message, error) {
 	return store.All[Message](ctx, q, `SELECT * FROM messages WHERE recipient = ? AND resolved_at IS NULL AND status IN ('held', 'pending')
-		AND not_before <= ? AND `+rides+` ORDER BY letter = 0, id`, name, store.Now())
+		AND not_before <= ? AND seen_at IS NULL AND `+rides+` ORDER BY letter = 0, id`, name, store.Now())
 }
 
 // gather adds to a new attempt at team mail all the rest that is due, so that a burst is one wake-up.
@@ -41,6 +42,9 @@ func gather(ctx context.Context, tx *store.Tx, m *Message) error {
 		return nil
 	}
 	due, err := dueRiders(ctx, tx, m.Recipient)
+	if i := slices.IndexFunc(due, func(each Message) bool { return each.ID == m.ID }); i >= 0 {
+		due[i].Attempt = m.Attempt
+	}
 	room := maxBurst
 	if m.Attempt.V.Way == byHook {
 		room = maxByHook

@@ -71,7 +71,9 @@ func (c *courier) step(ctx context.Context) (next time.Time, idle bool, err erro
 		return due.Time, !found && due.IsZero(), err
 	}
 	m := first.Message
-	if gathered := m.NotBefore.Add(gatherTime); m.Manner.V.Gather && m.Attempt.V.Way == "" && now.Before(gathered) {
+	if !m.SeenAt.IsZero() && m.Attempt.V.Way == "" { // It was acknowledged during an attempt that came to nothing.
+		return now.Time, false, c.settle(ctx, m, Delivered, "the agent fetched it")
+	} else if gathered := m.NotBefore.Add(gatherTime); m.Manner.V.Gather && m.Attempt.V.Way == "" && now.Before(gathered) {
 		return gathered, false, nil
 	}
 	why, err := c.advance(ctx, m)

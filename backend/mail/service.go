@@ -38,7 +38,7 @@ func (s *Service) settings() config.Settings {
 // Serve delivers what an earlier daemon left, and all that follows, until ctx ends.
 func (s *Service) Serve(ctx context.Context) {
 	follow := s.agents.Events.Follower(ctx)
-	s.spawn(func(ctx context.Context) { loop.New().Run(ctx, "mail retention", s.prune) })
+	s.spawn(func(ctx context.Context) { loop.New().Run(ctx, "mail retention", s.Prune) })
 	s.spawn(func(ctx context.Context) { s.meter.loop.Run(ctx, "mail limits", s.clearLimits) })
 	names, err := store.All[string](ctx, s.agents.DB, `SELECT DISTINCT recipient FROM messages WHERE resolved_at IS NULL AND status = ?`, Held)
 	if err != nil {
@@ -54,7 +54,8 @@ func (s *Service) Serve(ctx context.Context) {
 	})
 }
 
-func (s *Service) prune(ctx context.Context) (time.Time, error) {
+// Prune deletes what is old and needs no more reading, and says when to do so again.
+func (s *Service) Prune(ctx context.Context) (time.Time, error) {
 	keep := time.Duration(config.RetentionDays.In(s.settings())) * 24 * time.Hour
 	return time.Now().Add(time.Hour), s.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		old := store.At(time.Now().Add(-keep))

@@ -51,3 +51,14 @@ CREATE TABLE checkpoints (
     covered_receipt_seq INTEGER NOT NULL,
     saved_at            INTEGER NOT NULL
 ) STRICT;
+
+-- A later member of the same name is somebody else.
+-- +goose StatementBegin
+CREATE TRIGGER member_leaves_its_mail AFTER DELETE ON members BEGIN
+    UPDATE messages SET status = 'withdrawn', reason = '', detail = 'member_removed', stuck_since = NULL, resolved_at = unixepoch() * 1000
+        WHERE recipient = OLD.name AND letter != 0 AND unseen;
+    DELETE FROM messages WHERE recipient = OLD.name AND letter != 0 AND seen_at IS NOT NULL;
+    DELETE FROM messages WHERE recipient = OLD.name AND resolved_at IS NULL AND letter = 0 AND manner ->> 'quiet';
+    UPDATE letters SET request_id = NULL WHERE sender = 'agent:' || OLD.name;
+END;
+-- +goose StatementEnd
