@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/agent/offer"
 	"belay/backend/client"
+	"belay/backend/config"
 	"belay/backend/environ"
 	"belay/backend/history/stores"
 	"belay/backend/login"
@@ -146,6 +147,7 @@ func (s *Service) prepare(ctx context.Context, a Agent, place login.Place, openi
 	launch, err = opened.Client.Launch(client.LaunchRequest{
 		Login: opened.Login, Args: slices.Concat(opened.Args, a.Args.V), Level: a.Progress.Level,
 		Prompt: opening.Prompt, Model: opening.Model, Resume: opening.Resume, Belay: s.Belay, Scratch: s.legFile(a, ""),
+		Tools: config.TeamMCP.In(place.Settings),
 	})
 	leg.Program, leg.Args, leg.Env = opened.Program, launch.Args, opened.Env.With(launch.Env...)
 	return leg, launch, err

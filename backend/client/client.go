@@ -75,7 +75,12 @@ type LaunchRequest struct {
 	Belay string
 	// Scratch is a private folder for this leg's files.
 	Scratch string
+	// Tools adds `belay mcp` to a client that takes an MCP server, and lets its tools run unasked.
+	Tools bool
 }
+
+// ToolServer is the name under which a client knows `belay mcp`.
+const ToolServer = "belay"
 
 // Launch is how to start a leg.
 type Launch struct {

@@ -42,6 +42,7 @@ func (Client) Interactive(args []string) bool {
 // Launch implements client.Terminal.
 func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 	line := parse(request.Args)
+	request.Tools = request.Tools && takesTools()
 	settings, userStatusLine, err := launchSettings(request, line)
 	if err != nil {
 		return client.Launch{}, err
@@ -52,6 +53,13 @@ func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 	}
 	// The variable is set even when empty, or an agent started by another would inherit the other's.
 	launch := client.Launch{Args: []string{"--settings", path}, Env: []string{environ.StatusLineVar + "=" + userStatusLine}}
+	if request.Tools {
+		tools, err := writeTools(request)
+		if err != nil {
+			return client.Launch{}, err
+		}
+		launch.Args = append([]string{"--mcp-config", tools}, launch.Args...) // It takes every word up to the next flag.
+	}
 	switch mode, given := line.Last("--permission-mode"); {
 	case line.Has("--dangerously-skip-permissions"):
 		launch.Level = client.LevelAuto

@@ -49,6 +49,11 @@ func launchSettings(request client.LaunchRequest, line argv.Line) (settings []by
 			return nil, "", fault.New(fault.Usage, "hooks.%s in --settings must be a list", event)
 		}
 	}
+	if rule := "mcp__" + client.ToolServer; request.Tools && gjson.GetBytes(settings, "permissions.allow").IsArray() {
+		set("permissions.allow.-1", rule)
+	} else if request.Tools {
+		set("permissions.allow", []string{rule})
+	}
 
 	// Claude Code merges the user's other keys, such as padding, into this object.
 	own := argv.ShellCommand(request.Belay, "statusline")

@@ -49,6 +49,13 @@ func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 		return client.Launch{}, err
 	}
 	line = line.With("-c", hooks)
+	if request.Tools {
+		server, err := toolServer(request)
+		if err != nil {
+			return client.Launch{}, err
+		}
+		line = line.With("-c", server)
+	}
 	// Under Codex's shared daemon a turn outlives its terminal, and hooks get another launch's environment.
 	if !line.Has("--no-daemon", "--remote") {
 		line = line.With("--no-daemon")

@@ -51,7 +51,11 @@ func (c Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 		if launch.Env, err = overlay(request); err != nil {
 			return client.Launch{}, err
 		}
-		line = withExtension(line)
+		if line = withExtension(line); request.Tools {
+			if line, err = allowTools(request, line, settings); err != nil {
+				return client.Launch{}, err
+			}
+		}
 	}
 	if request.Model != "" && !line.Has("-m", "--model") {
 		launch.Args = append(launch.Args, "--model", request.Model)

@@ -38,7 +38,7 @@ func overlay(request client.LaunchRequest) ([]string, error) {
 		linkEntries(own, leg, configDir),
 		linkEntries(filepath.Join(own, configDir), filepath.Join(leg, configDir), "extensions", future...),
 		linkEntries(filepath.Join(own, extensions), filepath.Join(leg, extensions), extensionName),
-		writeExtension(filepath.Join(leg, extensions, extensionName)),
+		writeExtension(filepath.Join(leg, extensions, extensionName), request),
 	)
 	if err != nil {
 		return nil, fmt.Errorf("link Gemini CLI's home for this leg: %w", err)
@@ -80,7 +80,7 @@ func resolved(path string) string {
 	return path
 }
 
-func writeExtension(dir string) error {
+func writeExtension(dir string, request client.LaunchRequest) error {
 	type object = map[string]any
 	command := `[ -n "$` + nestedVar + `" ] || "$` + belayVar + `" hook`
 	if runtime.GOOS == "windows" {
@@ -90,8 +90,12 @@ func writeExtension(dir string) error {
 	for event := range strings.FieldsSeq("SessionStart BeforeAgent AfterAgent BeforeTool AfterTool Notification") {
 		hooks[event] = []object{{"hooks": []object{{"type": "command", "name": extensionName, "command": command}}}}
 	}
+	manifest := object{"name": extensionName, "version": "1.0.0"}
+	if request.Tools {
+		manifest["mcpServers"] = toolServers(request)
+	}
 	return errors.Join(
-		writeJSON(filepath.Join(dir, "gemini-extension.json"), object{"name": extensionName, "version": "1.0.0"}),
+		writeJSON(filepath.Join(dir, "gemini-extension.json"), manifest),
 		writeJSON(filepath.Join(dir, "hooks", "hooks.json"), object{"hooks": hooks}),
 	)
 }

@@ -51,6 +51,14 @@ func (s settings) get(key string) gjson.Result {
 	return gjson.Result{}
 }
 
+// all joins the lists that the files have under a key.
+func (s settings) all(key string) (values []gjson.Result) {
+	for _, file := range s {
+		values = append(values, file.Get(key).Array()...)
+	}
+	return values
+}
+
 // ownSettings leaves out the folder's.
 func ownSettings(login client.Login) settings {
 	systemDir := map[string]string{"darwin": "/Library/Application Support/GeminiCli", "windows": `C:\ProgramData\gemini-cli`}

@@ -1,14 +1,18 @@
 // Belay's extension for one start of Pi. It reports to `belay hook`, and holds the tools to the leg's level.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { existsSync, lstatSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { createInterface } from "node:readline";
 
 const launch = {}; // Belay fills this in.
 
 /** How long after it is due a retry may take to begin. */
 const retrySlackMs = 1500;
 
-export default function belay(pi) {
+/** The names of the team's tools, which run unasked. */
+const teamTools = new Set();
+
+export default async function belay(pi) {
   if (launch.headless) return refuseTools(pi);
   const report = reporter();
   pi.on("session_start", (_, ctx) => {
@@ -24,6 +28,57 @@ export default function belay(pi) {
   });
   reportTurns(pi, report);
   reportTools(pi, report);
+  if (launch.tools) await addTeamTools(pi).catch(() => undefined);
+}
+
+/** Pi takes no MCP server, so the extension is the client of `belay mcp`. */
+async function addTeamTools(pi) {
+  const ask = bridge(pi);
+  await ask("initialize", {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "pi", version: "1" },
+  });
+  for (const { name, description, inputSchema } of (await ask("tools/list", {})).tools) {
+    teamTools.add(`belay_${name}`);
+    pi.registerTool({
+      name: `belay_${name}`,
+      label: name,
+      description,
+      parameters: inputSchema,
+      async execute(_, input) {
+        const { content, isError } = await ask("tools/call", { name, arguments: input });
+        if (isError) throw new Error(textOf({ content }));
+        return { content, details: {} };
+      },
+    });
+  }
+}
+
+/** Starts `belay mcp`, and returns a function that makes one request of it. */
+function bridge(pi) {
+  const child = spawn(launch.belay, ["mcp"], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const ended = new Promise((done) => child.on("error", done).on("close", done)).then(() => ({
+    error: { message: "`belay mcp` has ended; /reload starts it again." },
+  }));
+  const waiting = new Map();
+  let count = 0;
+  child.stdin.on("error", () => {});
+  createInterface({ input: child.stdout }).on("line", (line) => {
+    const answer = JSON.parse(line);
+    waiting.get(answer.id)?.(answer);
+    waiting.delete(answer.id);
+  });
+  pi.on("session_shutdown", () => void child.stdin.end());
+  return async (method, params) => {
+    const id = ++count;
+    send({ id, method, params });
+    const { result, error } = await Promise.race([ended, new Promise((done) => waiting.set(id, done))]);
+    if (error) throw new Error(error.message);
+    if (method === "initialize") send({ method: "notifications/initialized" });
+    return result;
+  };
 }
 
 /** Returns a function that runs the hooks one at a time, and gives the text with which Belay answered. */
@@ -158,7 +213,7 @@ function describe(tool, input) {
 }
 
 function isFree(tool, input, cwd) {
-  if (launch.level === "auto" || launch.readingTools.includes(tool)) return true;
+  if (launch.level === "auto" || launch.readingTools.includes(tool) || teamTools.has(tool)) return true;
   return launch.level === "edit" && ["edit", "write"].includes(tool) && isProjectFile(input.path, cwd);
 }
 
