@@ -63,6 +63,7 @@ func TestAMessageArrivesOnceAndNeverOnADraft(t *testing.T) {
 			}
 			untilStatus(r, held.ID, "delivered")
 			wantOnce(r, client, "Rebase on main")
+			wantTeamTools(r, client)
 		})
 	}
 }
