@@ -172,7 +172,7 @@ func TestASavedFileIsNoInstructionAndReplacesNothing(t *testing.T) {
 	put(t, at("~/in/mine.md"), "mine")
 	for name, want := range map[string]string{
 		"CLAUDE.md": "CLAUDE (attachment).md", "claude.LOCAL.MD": "claude.LOCAL (attachment).MD", "AGENTS.md": "AGENTS (attachment).md",
-		"Agents.override.md": "Agents.override (attachment).md", "GEMINI.md. ": "GEMINI (attachment).md", "ſKILL.md": "ſKILL (attachment).md",
+		"Agents.override.md": "Agents.override (attachment).md", "GEMINI.md .": "GEMINI (attachment).md", "ſKILL.md": "ſKILL (attachment).md",
 		"go.instructions.md": "go.instructions (attachment).md", ".mcp.json": "mcp (attachment).json", "pre-commit": "pre-commit (attachment)",
 		"../../up.md": "_.._up.md", "a:b.md": "a_b.md", "claude-notes.md": "claude-notes.md", "mine.md": "mine (2).md", "link.md": "link (2).md",
 	} {
