@@ -81,7 +81,7 @@ func TestClaudesOtherReports(t *testing.T) {
 	statuses := gjson.ParseBytes(readFixture(t, "samples", "claude", "statusline.json"))
 	for name, want := range map[string]string{"before_first_reply": "", "after_turn": "5h=42 7d=10", "at_wall": "5h=100 7d=10"} {
 		facts := c.ReadStatusLine([]byte(statuses.Get(name).Raw))
-		if model, _ := last[client.ModelSeen](facts); story(facts) != want || model.Model != "claude-sonnet-5-5" {
+		if model, _ := last[client.ModelSeen](facts); story(facts) != want || model != (client.ModelSeen{Model: "claude-sonnet-5-5", Effort: "medium"}) {
 			t.Errorf("%s: got %+v, want %q", name, facts, want)
 		}
 	}
