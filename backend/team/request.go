@@ -134,6 +134,9 @@ func (s *Service) OwnerRequests(ctx context.Context) ([]wire.OwnerRequest, error
 			ID: r.ID, Member: r.Member, Count: r.Count, Text: r.Text, Options: append([]string{}, r.Options.V...),
 			Recommendation: wire.OrNil(r.Recommendation), SetAt: r.SetAt.Time,
 		}
+		if r.Question != 0 {
+			shown[i].Question = new(letterName(r.Question))
+		}
 	}
 	return shown, err
 }

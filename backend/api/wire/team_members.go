@@ -91,6 +91,7 @@ type CancelledSchedule struct {
 type OwnerRequest struct {
 	ID             int64     `json:"id" doc:"A request that is reworded gets a new one."`
 	Member         string    `json:"member"`
+	Question       *string   `json:"question" doc:"The message that asked. Null for the member's one replaceable request."`
 	Count          int       `json:"count"`
 	Text           string    `json:"text"`
 	Options        []string  `json:"options" nullable:"false"`
