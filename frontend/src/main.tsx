@@ -1,3 +1,4 @@
+import "./shell/language";
 import "./ui/tokens.css";
 import "./ui/base.css";
 import "./ui/controls.css";
