@@ -50,7 +50,7 @@ function lintForWindows() {
 
 export function lint() {
   installPackages(".", "frontend");
-  runAll({ ...linters, "golangci-lint for Windows": lintForWindows });
+  return runAll({ ...linters, "golangci-lint for Windows": lintForWindows });
 }
 
 export function format() {
@@ -65,11 +65,17 @@ export async function test() {
   if (!installSystem(system)) throw new Failure("the tests need those packages");
   installPackages(...npmProjects);
   build();
-  await tools;
-  runAll({
+  await tools();
+  // Both kinds of test spend much of their time waiting for a client, so they run side by side.
+  const board = inBackground("test-board");
+  await runAll({
+    // Go's test cache cannot see the programs that tests build and run, and golangci-lint does the vetting.
+    "Go tests": () => run("go", ["test", "-count=1", "-vet=off", "-parallel=3", "-timeout=18m", "./..."]),
     ...linters,
-    // Go's test cache cannot see the programs that tests build and run, and golangci-lint has done the vetting.
-    "Go tests": () => run("go", ["test", "-count=1", "-vet=off", "./..."]),
-    "board tests": () => npm("frontend", "test"),
+    "board tests": board,
   });
+}
+
+export function testBoard() {
+  npm("frontend", "test");
 }

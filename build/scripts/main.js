@@ -1,6 +1,6 @@
 // The entry of every script in package.json.
 import { build, buildBelay } from "./build.js";
-import { format, lint, test } from "./check.js";
+import { format, lint, test, testBoard } from "./check.js";
 import { installGolangci, installPackages, installSystem, needs } from "./install.js";
 import { executable, Failure, onPath, run } from "./run.js";
 import { start } from "./start.js";
@@ -14,7 +14,7 @@ function bench(names) {
 }
 
 /** @type {Record<string, (args: string[]) => unknown>} */
-const tasks = { start, test, lint, format, build, bench, tools: installGolangci };
+const tasks = { start, test, lint, format, build, bench, tools: installGolangci, "test-board": testBoard };
 
 try {
   const [name = "", ...args] = process.argv.slice(2);

@@ -1,6 +1,7 @@
 // Running other programs, from the root of the checkout.
 import { spawn, spawnSync } from "node:child_process";
-import { accessSync, constants } from "node:fs";
+import { accessSync, closeSync, constants, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -61,12 +62,25 @@ export function npm(folder, ...args) {
 }
 
 /**
- * Starts another task of these scripts. If it fails, whoever needs its result tries again and says why.
+ * Starts another task of these scripts.
  * @param {string} task
+ * @returns {() => Promise<void>} which waits for it, shows what it printed, and throws if it failed
  */
 export function inBackground(task) {
-  const child = spawn(process.execPath, [join(root, "build", "scripts", "main.js"), task], { stdio: "ignore" });
-  return new Promise((done) => child.on("close", done));
+  // A pipe would fill while this process waits for another program.
+  const folder = mkdtempSync(join(tmpdir(), "belay-"));
+  const log = openSync(join(folder, task), "w");
+  const child = spawn(process.execPath, [join(root, "build", "scripts", "main.js"), task], {
+    stdio: ["ignore", log, log],
+  });
+  const ended = new Promise((done) => child.on("close", done));
+  return async () => {
+    const code = await ended;
+    closeSync(log);
+    console.log(readFileSync(join(folder, task), "utf8"));
+    rmSync(folder, { recursive: true });
+    if (code !== 0) throw new Failure(`${task} ended with code ${code}`);
+  };
 }
 
 /** @param {string} program */
@@ -85,22 +99,23 @@ export function onPath(program) {
 
 /**
  * Runs every step, also after one has failed, then says how each went.
- * @param {Record<string, () => void>} steps
+ * @param {Record<string, () => unknown>} steps
  */
-export function runAll(steps) {
-  const results = Object.entries(steps).map(([name, step]) => {
+export async function runAll(steps) {
+  const results = [];
+  for (const [name, step] of Object.entries(steps)) {
     console.log(`\n== ${name}`);
     const started = performance.now();
     let passed = true;
     try {
-      step();
+      await step();
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       console.error(error.message);
       passed = false;
     }
-    return { name, passed, seconds: Math.round((performance.now() - started) / 1000) };
-  });
+    results.push({ name, passed, seconds: Math.round((performance.now() - started) / 1000) });
+  }
   console.log();
   for (const { name, passed, seconds } of results) console.log(`${passed ? "pass" : "FAIL"}  ${name} (${seconds} s)`);
   const failed = results.filter((result) => !result.passed).map((result) => result.name);
