@@ -64,7 +64,8 @@ func (s *Service) Call(ctx context.Context, name string, arguments []byte) (any,
 			continue
 		} else if each.Right == Coordinates && !caller.Coordinator {
 			return nil, Refuse(fault.Refused, "forbidden", "only a coordinator may call %s; the owner gives that right", name)
-		} else if each.Right != Reads {
+		}
+		if each.Right != Reads {
 			if err := s.fence(ctx, caller); err != nil {
 				return nil, err
 			}

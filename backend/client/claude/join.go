@@ -21,7 +21,7 @@ func (Client) JoinSettings(belay, credential string) any {
 		return argv.ShellCommand(belay, word+" --config "+strings.TrimSpace(argv.ShellCommand(credential, "")))
 	}
 	hooks := object{}
-	for _, event := range strings.Fields("SessionStart UserPromptSubmit PostToolUse PostToolUseFailure Notification Stop StopFailure") {
+	for event := range strings.FieldsSeq("SessionStart UserPromptSubmit PostToolUse PostToolUseFailure Notification Stop StopFailure") {
 		hooks[event] = []object{{"hooks": []object{{"type": "command", "command": command("hook")}}}}
 	}
 	return object{"hooks": hooks, "statusLine": object{"type": "command", "command": command("statusline"), "refreshInterval": 60}}
