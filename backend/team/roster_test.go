@@ -28,8 +28,8 @@ func TestTheStripCountsTheWorkOfADay(t *testing.T) {
 	if w.must(err); members[0].Activity != nil || members[0].ActiveSeconds != 0 {
 		t.Errorf("it has inherited %+v", members[0])
 	}
-	for minute, state := range map[time.Duration]string{-60: "working", 20: "needs-input", 40: "working", 47: "idle", 95*15 + 1: "working"} {
-		w.did("ana", state, first.Add(minute*time.Minute))
+	for minute, state := range map[int]string{-60: "working", 20: "needs-input", 40: "working", 47: "idle", 95*15 + 1: "working"} {
+		w.did("ana", state, first.Add(time.Duration(minute)*time.Minute))
 	}
 	members, err = w.Members(w.owner(), first.Add((95*15+4)*time.Minute))
 	w.must(err)
@@ -44,8 +44,8 @@ func TestACoordinatorHearsOnceOfALongTurnThatNothingFollowed(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "lead", "long", "short", "resumed", "asking")
 	start := time.Now().Add(time.Minute).Truncate(time.Second)
-	at := func(seconds time.Duration) time.Time { return start.Add(seconds * time.Second) }
-	for member, states := range map[string]map[time.Duration]string{
+	at := func(seconds int) time.Time { return start.Add(time.Duration(seconds) * time.Second) }
+	for member, states := range map[string]map[int]string{
 		"lead":    {0: "working", 90: "idle"},
 		"long":    {0: "working", 50: "needs-input", 60: "working", 90: "idle"},
 		"short":   {0: "working", 59: "idle"},
@@ -61,7 +61,7 @@ func TestACoordinatorHearsOnceOfALongTurnThatNothingFollowed(t *testing.T) {
 		t.Errorf("it is due at %v, want %v", next, at(390))
 	}
 	w.shows(w.call("lead", "get_messages", args{"mode": "pending"}), "items", `[]`)
-	for _, second := range []time.Duration{390, 500} {
+	for _, second := range []int{390, 500} {
 		_, err = w.TellOfQuiet(w.t.Context(), at(second))
 		w.must(err)
 	}
