@@ -76,10 +76,11 @@ test("the owner sees the team, answers it, writes to a room and cancels a schedu
   expect(await backend.unseen()).toMatchObject([{ from: "owner", room: "shop", reply_to: "m1", content: "Use cents" }]);
   await expectAccessible(page);
 
-  await page.setViewportSize({ width: 320, height: 640 });
   await tab(page, "Board").click();
-  await backend.call("set_owner_requests", { count: 1, text: "Which port?" });
+  await backend.call("send_message", { client_request_id: "1", to: "owner", kind: "question", content: "Which port?" });
   await page.getByLabel("Answer to backend").fill("Take 8080");
+  await expectAccessible(page);
+  await page.setViewportSize({ width: 320, height: 640 });
   await button(section(page, "Needs you"), "Tabs").click();
   await expectText(section(page, "Needs you")).not.toContain("design");
   await button(page, /^Answer$/).click();
@@ -87,14 +88,14 @@ test("the owner sees the team, answers it, writes to a room and cancels a schedu
   expect((await lead.unseen()).at(-1)?.content).toMatch(/Tabs$/);
   expect((await backend.unseen()).at(-1)?.content).toMatch(/Take 8080$/);
 
-  await backend.call("send_message", { client_request_id: "1", to: "lead", content: "Done" });
+  await backend.call("send_message", { client_request_id: "2", to: "lead", content: "Done" });
   await tab(page, "Team").click();
   await button(page, "Rights of backend").click();
   await page.getByLabel("Coordinator").check();
   await page.getByLabel("Enabled").uncheck();
   await button(page, "Save").click();
   await expectText(row(page, "Members", "backend")).toContain("Coordinator Disabled");
-  await expect(backend.unseen()).rejects.toThrow();
+  await expect(backend.unseen()).rejects.toThrow(/disabled/);
   await page.getByRole("link", { name: "Open backend and lead" }).click();
   await expectText(thread).toContain("Done lead: pending");
 });

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { SubmitEvent } from "react";
 import { answer, api, forId } from "../api/client";
 import type { OwnerRequest } from "../api/types";
-import { gist } from "../reader/text";
+import { inert } from "../reader/text";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
 import { focusSectionOf } from "../ui/Section";
@@ -10,13 +10,13 @@ import { submitOnControlEnter } from "../ui/submit";
 import { useDraft } from "../ui/useDraft";
 
 /** Answers what an agent has asked of its owner. */
-export function Answer({ request: { id, member, options, recommendation } }: { request: OwnerRequest }) {
-  // A request that is reworded has another id, and must not take the draft with it.
-  const { text, write, dropSent } = useDraft(`answer ${member}`);
+export function Answer({ request: { id, member, question, options, recommendation } }: { request: OwnerRequest }) {
+  // A request that is reworded has another id, and keeps its draft.
+  const { text, write } = useDraft(`answer ${member} ${question}`);
   const send = useMutation({
     mutationFn: (text: string) =>
       answer(api.POST("/api/v1/team/requests/{id}/answer", { ...forId(id), body: { text } })),
-    onSuccess: (_, sent) => dropSent(sent),
+    onSuccess: () => write(""),
   });
   const busy = send.isPending || send.isSuccess;
   const give = (control: Element, text: string) => {
@@ -30,12 +30,12 @@ export function Answer({ request: { id, member, options, recommendation } }: { r
   };
   return (
     <form className="stack answer" aria-live="off" onSubmit={submit}>
-      {recommendation && <small>It recommends: {gist(recommendation)}</small>}
+      {recommendation && <small>It recommends: {inert(recommendation)}</small>}
       {options.length > 0 && (
         <div className="actions">
           {options.map((option, index) => (
             <Button key={index} busy={busy} onClick={({ currentTarget }) => give(currentTarget, option)}>
-              {gist(option)}
+              {inert(option)}
             </Button>
           ))}
         </div>
