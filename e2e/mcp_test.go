@@ -187,7 +187,7 @@ func TestClaudeCodeMessagesCodexWhichWakesAndAnswers(t *testing.T) {
 	saved, err := os.ReadFile(codexConfig)
 	r.Must(err)
 	r.Write(codexConfig, fmt.Sprintf("%s\n[mcp_servers.mine]\ncommand = %q\nargs = ['mcp', '--config', %q]\n", saved, r.Command().Path, file))
-	r.Start("codex", "till", "--sandbox", "read-only", "--ask-for-approval", "on-request")
+	r.Start("codex", "till", "--sandbox", "read-only", "--ask-for-approval", "never")
 	r.Start("claude", "shop", "--mcp-config", filepath.Join(r.Home, "mine.json"), "--permission-mode", "default")
 
 	const question, answer = "Which port does the till use?", "It listens on 8123."
@@ -195,20 +195,29 @@ func TestClaudeCodeMessagesCodexWhichWakesAndAnswers(t *testing.T) {
 		toolCall("codex", "belay", "acknowledge_messages", fields{"message_ids": []string{"m1"}}),
 		toolCall("codex", "belay", "send_message", fields{"to": "shop", "reply_to": "m1", "client_request_id": "a", "content": answer}), modelmock.State{})
 	r.Mock.Script("claude", toolCall("claude", "belay", "send_message",
-		fields{"to": "till", "kind": "question", "notify_when_seen": true, "client_request_id": "q", "content": question}), modelmock.State{})
+		fields{"to": "till", "kind": "question", "notify_when_seen": true, "client_request_id": "q", "content": question,
+			"attachments": []string{filepath.Join(r.Repo, "cart.js")}}), modelmock.State{})
 	r.Submit("shop", "Ask till for its port")
 	r.UntilAsked("codex", question)
 	untilModelReads(r, "codex", `\"content\":\"`+question)
 	untilModelReads(r, "claude", answer)
 	untilModelReads(r, "claude", "till saw m1")
 
+	r.UntilState("till", "idle")
+	_, rest, _ := strings.Cut(r.Asked("codex", question)[0].UserText, "get_attachment id ")
+	id, _, _ := strings.Cut(rest, ")")
+	r.Mock.Script("codex", toolCall("codex", "belay", "get_attachment", fields{"id": id, "save_to": filepath.Join(r.Repo, "saved")}), modelmock.State{})
+	send(r, "till", "Save the file")
+	untilModelReads(r, "codex", "a read-only agent saves no files")
+
+	// The user's own servers run, and are allowed no more than before.
 	for name, client := range map[string]string{"shop": "claude", "till": "codex"} {
 		r.UntilState(name, "idle")
 		r.Mock.Script(client, toolCall(client, "mine", "call_operation", fields{"operation": "list_rooms"}), modelmock.State{})
 		send(r, name, "Use the user's own server")
 	}
 	r.UntilState("shop", "needs-input")
-	r.UntilState("till", "needs-input")
+	untilModelReads(r, "codex", "approval policy is never")
 	if now, _ := os.ReadFile(codexConfig); strings.Contains(string(now), "mcp_servers.belay") {
 		t.Errorf("Codex's settings have become:\n%s", now)
 	}

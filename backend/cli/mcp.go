@@ -21,7 +21,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Use: "mcp", Short: "Serve the team's tools to an MCP client, on stdio", Args: takes(0, 0),
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			bridge := mcp.Bridge{Daemon: a.api(), Revive: func(ctx context.Context) error { return daemon.Ensure(ctx, a.api()) }}
-			bridge.Daemon.Runtime = os.Getenv(environ.LegVar)
+			bridge.Agent, bridge.Daemon.Runtime = os.Getenv(environ.AgentVar), os.Getenv(environ.LegVar)
 			if credentialFile != "" {
 				credential, err := local.ReadCredential(credentialFile)
 				if err != nil {

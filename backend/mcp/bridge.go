@@ -9,6 +9,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"belay/backend/api/local"
+	"belay/backend/api/wire"
+	"belay/backend/client"
 	"belay/backend/fault"
 	"belay/backend/team"
 )
@@ -19,6 +21,8 @@ const patience = 20 * time.Second
 // Bridge serves the tools on the agent's side, and passes each call to the daemon.
 type Bridge struct {
 	Daemon local.Client
+	// Agent is empty for an outside member.
+	Agent string
 	// Revive starts the daemon. It is nil for an outside member, which can only wait.
 	Revive func(context.Context) error
 }
@@ -36,6 +40,9 @@ func (b Bridge) Serve(ctx context.Context, transport sdk.Transport) error {
 func (b Bridge) call(ctx context.Context, operation string, arguments json.RawMessage) (json.RawMessage, error) {
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
 		result, err := b.Daemon.TeamCall(ctx, operation, arguments)
+		if err == nil && operation == "get_attachment" {
+			err = b.maySave(ctx, arguments)
+		}
 		if !errors.Is(err, local.ErrNotRunning) || ctx.Err() != nil {
 			return result, err
 		}
@@ -48,4 +55,17 @@ func (b Bridge) call(ctx context.Context, operation string, arguments json.RawMe
 			return nil, team.Refuse(fault.Failed, "unavailable", "%v", err)
 		}
 	}
+}
+
+// maySave keeps a read-only leg from writing files through a tool that its client lets run unasked.
+func (b Bridge) maySave(ctx context.Context, arguments json.RawMessage) error {
+	var in team.AttachmentRequest
+	if err := json.Unmarshal(arguments, &in); err != nil || in.SaveTo == "" || b.Agent == "" {
+		return err
+	}
+	agent, err := b.Daemon.Agent(ctx, b.Agent)
+	if err == nil && wire.Or(agent.Level, "") == string(client.LevelReadOnly) {
+		err = team.Refuse(fault.Refused, "attachment_refused", "a read-only agent saves no files; leave out save_to")
+	}
+	return err
 }
