@@ -56,8 +56,8 @@ func (s Source) Load(dir string, env environ.Env) (Settings, error) {
 		}
 	}
 	for _, name := range s.Names() {
-		key, _ := s.keyOf(name)
 		if text := strings.TrimSpace(env.Get(Variable(name))); text != "" {
+			key, _ := s.keyOf(name)
 			if settings.values[name], err = s.parse(key, text); err != nil {
 				return Settings{}, fmt.Errorf("%s %w", Variable(name), err)
 			}
