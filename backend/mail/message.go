@@ -122,12 +122,13 @@ func (m Message) Wire() wire.Message {
 	if m.NotBefore.After(m.CreatedAt.Time) {
 		row.NotBefore = m.NotBefore.OrNil()
 	}
-	if m.waits() && m.NotBefore.After(time.Now()) {
+	switch {
+	case m.waits() && m.NotBefore.After(time.Now()):
 		row.Status = "scheduled"
-	} else if m.Status == Pending {
+	case m.Status == Pending:
 		row.Status, row.Reason, row.Detail = string(Held), new("no-profile"), new("it waits until the agent asks for its mail")
-	} else if m.Status == Held && m.Manner.V.Quiet {
-		row.Detail = new("it goes with the agent's next turn")
+	case m.Status == Held && m.Manner.V.Quiet:
+		row.Detail = new(nextTurn.detail)
 	}
 	return row
 }

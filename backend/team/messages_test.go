@@ -2,6 +2,7 @@ package team_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -17,9 +18,7 @@ import (
 func (w *world) write(from, to, content string, more args) string {
 	w.t.Helper()
 	in := args{"to": to, "content": content, "client_request_id": content}
-	for name, value := range more {
-		in[name] = value
-	}
+	maps.Copy(in, more)
 	return gjson.Get(w.call(from, "send_message", in), "message.id").Str
 }
 
