@@ -40,7 +40,9 @@ func main() {
 }
 
 func run(belay string, conversations int, names []string) error {
-	paired := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "week" || name == "history" || name == "cards" })
+	paired := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return slices.Contains([]string{"week", "history", "cards", "team"}, name)
+	})
 	chosen, err := choose(paired)
 	if err != nil {
 		return err
@@ -56,6 +58,11 @@ func run(belay string, conversations int, names []string) error {
 	if len(names) == 0 || slices.Contains(names, "cards") {
 		if err := benchCards(belay); err != nil {
 			return fmt.Errorf("cards: %w", err)
+		}
+	}
+	if len(names) == 0 || slices.Contains(names, "team") {
+		if err := benchMessages(belay); err != nil {
+			return fmt.Errorf("team: %w", err)
 		}
 	}
 	if len(names) > 0 && len(paired) == 0 {
