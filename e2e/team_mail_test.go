@@ -62,7 +62,9 @@ func TestTeamMailWakesOnceGoesByHookAndFollowsAHandoff(t *testing.T) {
 
 	write("shop", "request", "Sent before the wall")
 	r.Mock.Set("claude", walled(inTwoHours()))
-	r.Until("the hand-off has begun", func() bool { return r.Agent("shop").State == "handing-off" || wire.Or(r.Agent("shop").Client, "") == "codex" })
+	r.Until("the hand-off has begun", func() bool {
+		return r.Agent("shop").State == "handing-off" || wire.Or(r.Agent("shop").Client, "") == "codex"
+	})
 	write("shop", "request", "Sent during the hand-off")
 	untilModelReads(r, "codex", "Sent during the hand-off")
 	r.Until("only the mail of plain is open", func() bool { return len(rig.JSON[[]wire.Message](r, "inbox")) == 1 })
