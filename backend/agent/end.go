@@ -41,7 +41,7 @@ func (s *Service) End(ctx context.Context, name string) (Agent, error) {
 func (l learner) finish(ctx context.Context, code *int) error {
 	a := l.a
 	a.Activity, a.Detail, a.Phase, a.PhaseDetail, a.Outlook.V, a.ExitCode = Ended, "", "", "", Outlook{}, code
-	if err := l.Attention.ClearAgent(ctx, l.tx, a.Name); err != nil {
+	if err := l.Attention.ClearTerminal(ctx, l.tx, a.Name); err != nil {
 		return err
 	}
 	item := attention.Item{Key: errorKey(a.Name), Agent: a.Name}

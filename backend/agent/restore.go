@@ -64,7 +64,7 @@ func (s *Service) Restore(ctx context.Context, before Agent, prompt string, call
 		insertLeg(ctx, tx, a)
 		s.Events.Append(ctx, tx, event.Entry{Type: "agent.restored", Agent: a.Name, Text: cmp.Or(opening.Banner, "Restored in its conversation")})
 		s.save(ctx, tx, before, *a)
-		return s.Attention.ClearAgent(ctx, tx, a.Name)
+		return s.Attention.ClearTerminal(ctx, tx, a.Name)
 	})
 	if current, gone := s.Get(ctx, a.Name); gone == nil && current.ID != before.ID {
 		if err != nil && current.ID == a.ID {

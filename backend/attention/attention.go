@@ -73,6 +73,14 @@ func (l List) ClearAgent(ctx context.Context, tx *store.Tx, agent string) error 
 	return l.clear(ctx, tx, `agent = ?`, agent)
 }
 
+// OwnerRequest is the kind of an item that asks the owner a question.
+const OwnerRequest = "owner-request"
+
+// ClearTerminal is ClearAgent for an agent that stays. Its requests stand, since an answer waits in the mailbox.
+func (l List) ClearTerminal(ctx context.Context, tx *store.Tx, agent string) error {
+	return l.clear(ctx, tx, `agent = ? AND kind != ?`, agent, OwnerRequest)
+}
+
 func (l List) clear(ctx context.Context, tx *store.Tx, where string, args ...any) error {
 	cleared, err := store.All[row](ctx, tx, `DELETE FROM attention WHERE `+where+` RETURNING *`, args...)
 	for _, item := range cleared {

@@ -41,7 +41,7 @@ func (r ownerRequest) item() attention.Item {
 	if r.Count > 1 {
 		title += fmt.Sprintf(" %d things", r.Count)
 	}
-	return attention.Item{Key: fmt.Sprint("request:", r.ID), Kind: "owner-request", Agent: r.Member, Title: title, Detail: r.Text}
+	return attention.Item{Key: fmt.Sprint("request:", r.ID), Kind: attention.OwnerRequest, Agent: r.Member, Title: title, Detail: r.Text}
 }
 
 type (
@@ -89,7 +89,6 @@ func (s *Service) setOwnerRequests(ctx context.Context, caller Member, in reques
 		}
 		if found {
 			result.Requests = old.record()
-			s.agents.Attention.Raise(ctx, tx, old.item()) // The item went if the agent ended and was restored.
 		}
 		return err
 	})
