@@ -133,6 +133,9 @@ func (s *Service) update(ctx context.Context, home stores.Home, batch []client.S
 		}
 		summary, failure := r.glance()
 		s.fail(failureKey{home, r.Path}, failure)
+		if _, unopened := errors.AsType[*fs.PathError](failure); unopened {
+			r.Stamp = 0 // A lock or a permission can pass with no change to the file, so the next scan tries again.
+		}
 		r.describe(scrubbed(summary), repos)
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
