@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -47,6 +48,9 @@ func TestTheOwnerRunsATeam(t *testing.T) {
 	r.Contains("the item", r.UntilAttention("owner-request").Detail, "Ship it?")
 	r.Run("team", "answer", "ana", "Not", "yet")
 	r.Contains("the mail", call("get_messages", map[string]any{"mode": "pending"}), "The owner answers: Not yet")
+	r.Run("send", "ANA", "From the command line")
+	r.Contains("the mail", call("get_messages", struct{}{}), "From the command line")
+	r.Refuses(2, "has no terminal", "send", "ana", "--raw", "/clear")
 
 	r.Run("team", "disable", "ana")
 	r.Contains("a disabled member's call", call("list_rooms", struct{}{}), "agent_disabled")
@@ -58,21 +62,35 @@ func TestTheOwnerRunsATeam(t *testing.T) {
 	r.Contains("a call with the new token", call("list_rooms", struct{}{}), `"ops"`)
 
 	checkOwnersRoutes(r, ana)
+	checkAnAgentOfBelays(r, ana.Address)
 	r.Run("team", "rm", "ana")
 	r.Contains("a removed member's call", call("list_rooms", struct{}{}), "not valid")
 }
 
-// checkOwnersRoutes calls every route of the OpenAPI document as a coordinator from outside.
-func checkOwnersRoutes(r *rig.Rig, member local.Credential) {
+// checkAnAgentOfBelays has inner try the routes, on the owner and on another agent, and then end with a request open.
+func checkAnAgentOfBelays(r *rig.Rig, address string) {
+	files, _ := filepath.Glob(filepath.Join(string(r.State), "agents", "*", "token"))
+	token, err := os.ReadFile(files[0])
+	r.Must(err)
+	inner := local.Credential{Address: address, Token: strings.TrimSpace(string(token))}
+	r.Run("run", "--detach", "--name", "1", "--", "cat")
+	checkOwnersRoutes(r, inner, "GET /status", "GET /usage", "GET /agents", "POST /agents", "GET /agents/1", "GET /landings", "GET /landings/1",
+		"GET /messages", "POST /messages", "GET /messages/1", "POST /messages/1/dismiss")
+
+	_, err = inner.Client().TeamCall(r.T.Context(), "set_owner_requests", map[string]any{"count": 1, "text": "Still there?"})
+	r.Must(err)
+	r.Run("end", "inner")
+	r.Contains("the attention list", r.Run("attention"), "inner asks you")
+}
+
+// checkOwnersRoutes calls every route of the OpenAPI document as a member, but for those that it may call.
+func checkOwnersRoutes(r *rig.Rig, member local.Credential, allowed ...string) {
 	var document struct{ Paths map[string]map[string]any }
 	response := request(r, http.MethodGet, wire.Prefix+"/openapi.json", "Authorization", ownerBearer(r))
 	r.Must(json.NewDecoder(response.Body).Decode(&document))
 	response.Body.Close()
 	open := []string{"/team/call/", "/team/identity", "/team/report", "/team/channel"}
-	bodies := map[string]string{
-		"POST /team/members": `{"name":"eve"}`, "POST /team/rooms": `{"room_id":"x"}`, "POST /team/messages": `{"content":"x"}`,
-		"POST /team/requests/1/answer": `{"text":"x"}`, "PATCH /team/members/1": `{}`, "PATCH /team/rooms/1": `{}`,
-	}
+	bodies := map[string]string{"POST /agents/1/keys": `{"text":"x"}`}
 	parameter, refused := regexp.MustCompile(`\{.*?}`), 0
 	for path, methods := range document.Paths {
 		path = parameter.ReplaceAllString(strings.TrimPrefix(path, wire.Prefix), "1")
@@ -80,8 +98,10 @@ func checkOwnersRoutes(r *rig.Rig, member local.Credential) {
 			continue
 		}
 		for method := range methods {
-			method = strings.ToUpper(method)
-			req, err := http.NewRequestWithContext(r.T.Context(), method, member.Address+wire.Prefix+path, strings.NewReader(bodies[method+" "+path]))
+			if method = strings.ToUpper(method); slices.Contains(allowed, method+" "+path) {
+				continue
+			}
+			req, err := http.NewRequestWithContext(r.T.Context(), method, member.Address+wire.Prefix+path, strings.NewReader(cmp.Or(bodies[method+" "+path], "{}")))
 			r.Must(err)
 			req.Header.Set("Authorization", "Bearer "+member.Token)
 			response, err := http.DefaultClient.Do(req)

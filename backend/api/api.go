@@ -126,8 +126,22 @@ type (
 
 func (n Named) agentName() string { return n.Name }
 
+// ownerFirst refuses an agent before its request is read, so that it is not told to mend what it may not ask.
+func (s *Server) ownerFirst(ctx huma.Context, next func(huma.Context)) {
+	if err := s.authorise(ctx.Context(), ownerOnly, ""); err != nil {
+		_, w := humago.Unwrap(ctx)
+		writeProblem(w, problemOf(err))
+		return
+	}
+	next(ctx)
+}
+
 func register[In, Out any](s *Server, o op, handle func(context.Context, *In) (*Out, error)) {
-	huma.Register(s.api, o.operation(), func(ctx context.Context, in *In) (*Out, error) {
+	operation := o.operation()
+	if o.access == ownerOnly {
+		operation.Middlewares = huma.Middlewares{s.ownerFirst}
+	}
+	huma.Register(s.api, operation, func(ctx context.Context, in *In) (*Out, error) {
 		var about string
 		if named, ok := any(in).(interface{ agentName() string }); ok {
 			about = named.agentName()

@@ -20,7 +20,7 @@ type (
 func (s *Server) mailRoutes() {
 	answer(s, op{"POST", "/messages", anyAgent, "sendMessage", "Store a message, and report its first outcome for each recipient"},
 		func(ctx context.Context, in *body[wire.NewMessage]) ([]wire.Message, error) {
-			return s.Mail.Send(ctx, in.Body)
+			return s.Team.SendPlain(ctx, in.Body)
 		})
 	answer(s, op{"GET", "/messages", anyAgent, "listMessages", "List the open messages, without their bodies"},
 		func(ctx context.Context, in *messagesInput) ([]wire.Message, error) {

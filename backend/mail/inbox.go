@@ -14,20 +14,38 @@ import (
 	"belay/backend/store"
 )
 
-// visible reports whether the actor of ctx may see a message: the owner all, and an agent its own.
-func visible(ctx context.Context, m Message) bool {
-	caller := event.ActingAgent(ctx)
-	return caller == "" || m.Recipient == caller && m.Status != Withdrawn || m.Sender == event.Actor(ctx)
+// viewer is an agent or, with no name, the owner. An earlier agent of the same name was somebody else.
+type viewer struct {
+	name   string
+	joined time.Time
+}
+
+func viewerOf(ctx context.Context, q store.Querier) (viewer, error) {
+	joined, _, err := store.One[store.Time](ctx, q, `SELECT created_at FROM members WHERE name = ?`, event.ActingAgent(ctx))
+	return viewer{event.ActingAgent(ctx), joined.Time}, err
+}
+
+func (v viewer) controls(m Message) bool {
+	return v.name == "" || m.Sender == event.AgentActor(v.name) && !m.CreatedAt.Before(v.joined)
+}
+
+func (v viewer) sees(m Message) bool {
+	takenBack := m.Letter != 0 && !m.Unseen && m.SeenAt.IsZero()
+	return v.controls(m) || m.Recipient == v.name && !takenBack && (m.ResolvedAt.IsZero() || !m.ResolvedAt.Before(v.joined))
 }
 
 // List gives the messages that are still open, oldest first, of one agent or of all. History adds the latest of the rest.
 func (s *Service) List(ctx context.Context, name string, history bool) ([]wire.Message, error) {
+	caller, err := viewerOf(ctx, s.agents.DB)
+	if err != nil {
+		return nil, err
+	}
 	rows, err := store.All[Message](ctx, s.agents.DB, `SELECT * FROM messages WHERE resolved_at IS NULL AND (?1 = '' OR recipient = ?1)
 		UNION ALL SELECT * FROM (SELECT * FROM messages WHERE ?2 AND resolved_at IS NOT NULL AND (?1 = '' OR recipient = ?1)
 			ORDER BY resolved_at DESC LIMIT 2000) ORDER BY id`, name, history)
 	list := []wire.Message{}
 	for _, m := range rows {
-		if visible(ctx, m) {
+		if caller.sees(m) {
 			list = append(list, m.Wire())
 		}
 	}
@@ -36,8 +54,12 @@ func (s *Service) List(ctx context.Context, name string, history bool) ([]wire.M
 
 // Show reads a message with its body.
 func (s *Service) Show(ctx context.Context, id int64) (wire.WholeMessage, error) {
+	caller, err := viewerOf(ctx, s.agents.DB)
+	if err != nil {
+		return wire.WholeMessage{}, err
+	}
 	m, err := Get(ctx, s.agents.DB, id)
-	if err == nil && !visible(ctx, m) {
+	if err == nil && !caller.sees(m) {
 		return wire.WholeMessage{}, fault.New(fault.Refused, "an agent may read only the messages that it sent or was sent")
 	}
 	return wire.WholeMessage{Message: m.Wire(), Body: m.Body}, err
@@ -72,7 +94,9 @@ func (s *Service) Dismiss(ctx context.Context, id int64) (row wire.Message, err 
 		m, err := Get(ctx, tx, id)
 		if err != nil {
 			return err
-		} else if event.ActingAgent(ctx) != "" && m.Sender != event.Actor(ctx) {
+		} else if caller, err := viewerOf(ctx, tx); err != nil {
+			return err
+		} else if !caller.controls(m) {
 			return fault.New(fault.Refused, "an agent may dismiss only the messages that it sent")
 		}
 		if recalled, err := s.Recall(ctx, tx, m, Dismissed); err != nil {
@@ -99,7 +123,11 @@ func (s *Service) Resend(ctx context.Context, id int64) (row wire.Message, err e
 			return fault.New(fault.Failed, "message %d is %s, so there is nothing to send again", id, m.Wire().Status)
 		}
 		m.Status, m.Attempt.V, m.NotBefore = Held, attempt{Number: m.Attempt.V.Number}, store.Now()
-		m.Manner.V.Quiet = false
+		if m.Manner.V.Quiet = false; m.Letter != 0 {
+			if m.Status, err = waitingStatus(ctx, tx, m.Recipient); err != nil {
+				return err
+			}
+		}
 		tx.Save(ctx, `UPDATE messages SET status = :status, attempt = :attempt, manner = :manner, not_before = :not_before, detail = '', escalated = 0,
 			resolved_at = NULL WHERE id = :id`, m)
 		s.log(ctx, tx, m, "stored", "is to be sent again")

@@ -83,15 +83,22 @@ func (s *Service) insert(ctx context.Context, tx *store.Tx, m *Message) {
 		VALUES (:recipient, :sender, :body, :manner, :urgent, :supersedes, :status, '', :detail, :attempt, 0, :created_at, :not_before, :resolved_at, :letter)`, m)
 }
 
+// DelayOf is how long a request is to be held.
+func DelayOf(request wire.NewMessage) (time.Duration, error) {
+	seconds := wire.Or(request.Delay, 0)
+	if request.Delay != nil && (seconds < 1 || seconds > maxDelay) {
+		return 0, fault.New(fault.Usage, "the delay must be a whole number of seconds from 1 to %d, not %d", maxDelay, seconds)
+	}
+	return time.Duration(seconds) * time.Second, nil
+}
+
 // Send stores a message for each recipient, and returns the first outcome of each.
 func (s *Service) Send(ctx context.Context, request wire.NewMessage) ([]wire.Message, error) {
-	draft := Draft{Body: request.Text, Manner: Manner{Raw: request.Raw, NoEnter: request.NoEnter, Interrupt: request.Interrupt}}
-	if request.Delay != nil {
-		if *request.Delay < 1 || *request.Delay > maxDelay {
-			return nil, fault.New(fault.Usage, "the delay must be a whole number of seconds from 1 to %d, not %d", maxDelay, *request.Delay)
-		}
-		draft.Delay = time.Duration(*request.Delay) * time.Second
+	delay, err := DelayOf(request)
+	if err != nil {
+		return nil, err
 	}
+	draft := Draft{Body: request.Text, Delay: delay, Manner: Manner{Raw: request.Raw, NoEnter: request.NoEnter, Interrupt: request.Interrupt}}
 	recipients, err := s.recipients(ctx, request)
 	if err != nil {
 		return nil, err

@@ -20,28 +20,39 @@ type Delivery struct {
 	At            time.Time
 }
 
-// Deliver stores team mail from the actor of ctx. It counts nothing, so it takes as long however much is stored.
+// CheckSpace refuses a member whose inbox is full. It counts nothing, so it takes as long however much is stored.
+func CheckSpace(ctx context.Context, q store.Querier, name string) error {
+	unseen, _, err := store.One[int](ctx, q, `SELECT unseen FROM inboxes WHERE member = ?`, name)
+	if unseen >= maxHeld {
+		return fault.New(fault.Refused, "inbox_full: %s has %d unread messages, so nothing was sent; wait until it has read some", name, unseen)
+	}
+	return err
+}
+
+// waitingStatus is Held for a member whose prompt a courier can type into, and otherwise Pending.
+func waitingStatus(ctx context.Context, q store.Querier, name string) (Status, error) {
+	a, err := agent.Get(ctx, q, name)
+	if fault.KindOf(err) == fault.NotFound {
+		return Pending, nil
+	} else if _, known := a.Login.Client().(client.Typist); known {
+		return Held, err
+	}
+	return Pending, err
+}
+
+// Deliver stores team mail from the actor of ctx.
 func (s *Service) Deliver(ctx context.Context, tx *store.Tx, d Delivery) error {
-	unseen, _, err := store.One[int](ctx, tx, `SELECT unseen FROM inboxes WHERE member = ?`, d.To)
+	status, err := waitingStatus(ctx, tx, d.To)
 	if err != nil {
 		return err
-	} else if unseen >= maxHeld && d.Letter != 0 {
-		return fault.New(fault.Refused, "inbox_full: %s has %d unread messages, so nothing was sent; wait until it has read some", d.To, unseen)
 	}
 	now := store.Now()
 	m := Message{
-		Recipient: d.To, Sender: event.Actor(ctx), Body: d.Text, Letter: d.Letter, Status: Pending, CreatedAt: now, NotBefore: now,
+		Recipient: d.To, Sender: event.Actor(ctx), Body: d.Text, Letter: d.Letter, Status: status, CreatedAt: now, NotBefore: now,
 		Manner: store.JSON[Manner]{V: Manner{Quiet: d.Quiet, Gather: d.Gather}},
 	}
 	if d.At.After(now.Time) {
 		m.NotBefore = store.At(d.At)
-	}
-	if a, err := agent.Get(ctx, tx, d.To); err == nil {
-		if _, known := a.Login.Client().(client.Typist); known {
-			m.Status = Held
-		}
-	} else if fault.KindOf(err) != fault.NotFound {
-		return err
 	}
 	if s.insert(ctx, tx, &m); m.Status == Held {
 		s.log(ctx, tx, m, "stored", "is in the mailbox")

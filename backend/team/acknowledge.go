@@ -55,7 +55,9 @@ func (s *Service) acknowledge(ctx context.Context, tx *store.Tx, caller Member, 
 		m, found, err := store.One[struct {
 			mail.Message
 			Wanted bool
-		}](ctx, tx, `SELECT messages.*, fields ->> 'notify_when_seen' IS NOT NULL AS wanted FROM letters JOIN messages ON letter = letters.id
+		}](ctx, tx, `SELECT messages.*, fields ->> 'notify_when_seen' IS NOT NULL AND EXISTS (SELECT 1 FROM members
+				WHERE name = substr(letters.sender, length('agent:') + 1) AND members.created_at <= letters.created_at) AS wanted
+			FROM letters JOIN messages ON letter = letters.id
 			WHERE letters.id = ? AND letter != 0 AND +recipient = ? AND (unseen OR seen_at IS NOT NULL)`, id, caller.Name)
 		switch {
 		case err != nil:
@@ -84,9 +86,6 @@ func (s *Service) acknowledge(ctx context.Context, tx *store.Tx, caller Member, 
 	tx.Exec(ctx, `UPDATE inboxes SET receipt_seq = ? WHERE member = ?`, out.ReceiptSnapshot, caller.Name)
 	s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.seen", Agent: caller.Name, Text: "It has seen " + strings.Join(seen, ", "), Data: event.Data{"ids": seen}})
 	for _, sender := range slices.Sorted(maps.Keys(receipts)) {
-		if _, err := MemberNamed(ctx, tx, sender); fault.KindOf(err) == fault.NotFound {
-			continue
-		}
 		text := fmt.Sprintf("Read receipt: %s saw %s at %s. It needs no reply.", caller.Name, strings.Join(receipts[sender], ", "), time.Now().UTC().Format(time.RFC3339))
 		if err := s.mail.Deliver(event.WithActor(ctx, event.Belay), tx, mail.Delivery{To: sender, Text: text, Quiet: true}); err != nil {
 			return out, err

@@ -43,7 +43,8 @@ func (s *Service) upload(ctx context.Context, caller Member, file attachment.Fil
 				return Refuse(fault.Refused, "storage_full", "the team's attachments fill 1 GiB; name the file's location in evidence instead")
 			}
 		}
-		tx.Exec(ctx, `INSERT INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET kept_until = excluded.kept_until`,
+		tx.Exec(ctx, `INSERT INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+			SET kept_until = excluded.kept_until, uploader = excluded.uploader`,
 			id, caller.Name, file.Name, mediaType, len(file.Data), sum, store.At(time.Now().Add(unusedTime)))
 		return nil
 	})

@@ -177,7 +177,7 @@ func (s *Service) takeMail(ctx context.Context, tx *store.Tx, name string, costs
 type reach struct {
 	Connected bool `json:"connected"`
 	Ready     bool `json:"ready"`
-	Attention bool `json:"notification_attention_required,omitempty"`
+	Attention bool `json:"notification_attention_required"`
 }
 
 func (s *Service) reachOf(ctx context.Context, m wire.Member) (out reach, err error) {
@@ -194,9 +194,8 @@ func (s *Service) reachOf(ctx context.Context, m wire.Member) (out reach, err er
 }
 
 type readyInput struct {
-	ProbeNonce string `json:"probe_nonce,omitempty"`
-	// ContextRevision is taken and not checked: the nonce is the proof.
-	ContextRevision int64 `json:"context_revision,omitempty"`
+	ProbeNonce      string `json:"probe_nonce,omitempty"`
+	ContextRevision *int64 `json:"context_revision,omitempty" jsonschema:"your checkpoint's revision"`
 }
 
 func (s *Service) readyOperation() Operation {
@@ -205,6 +204,11 @@ func (s *Service) readyOperation() Operation {
 			return map[string]bool{"ready": true}, nil
 		}
 		return map[string]bool{"ready": true}, s.agents.DB.Write(ctx, func(tx *store.Tx) error {
+			if saved, err := checkpointOf(ctx, tx, m.Name); err != nil {
+				return err
+			} else if wire.Or(in.ContextRevision, saved.Revision) != saved.Revision {
+				return Refuse(fault.Failed, "revision_conflict", "your checkpoint is at revision %d; read it with get_context, and call ready again", saved.Revision)
+			}
 			if !tx.Exec(ctx, `UPDATE runtimes SET ready = 1 WHERE member = ? AND conversation = ? AND nonce = ? AND nonce != ''`,
 				m.Name, callersRuntime(ctx), in.ProbeNonce) {
 				return Refuse(fault.Refused, "invalid_nonce", "give the probe_nonce of the latest bootstrap event; if none came, go on without ready")

@@ -138,8 +138,11 @@ func (l letter) shown(ctx context.Context, q store.Querier) (wire.Letter, error)
 	return out, err
 }
 
+// sentBy is a condition on letters: the member ?1 sent it, and not an earlier one of its name.
+const sentBy = `letters.sender = 'agent:' || ?1 AND letters.created_at >= (SELECT created_at FROM members WHERE name = ?1)`
+
 // readableBy is a condition on letters: the member ?1 sent it, or has a delivery that stands and was due at ?2.
-const readableBy = `(letters.sender = 'agent:' || ?1 AND letters.created_at >= (SELECT created_at FROM members WHERE name = ?1)
+const readableBy = `(` + sentBy + `
 	OR EXISTS (SELECT 1 FROM messages WHERE letter = letters.id AND letter != 0
 	AND +recipient = ?1 AND not_before <= ?2 AND (unseen OR seen_at IS NOT NULL)))`
 

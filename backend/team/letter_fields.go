@@ -47,6 +47,10 @@ func atMost(field string, items, length int, values ...string) error {
 	return nil
 }
 
+func keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
+func (f *SendFields) tidy() { f.Kind, f.Priority = keyword(f.Kind), keyword(f.Priority) }
+
 // check refuses fields that cannot be sent.
 func (f SendFields) check() error {
 	structured, _ := json.Marshal(f.LetterFields) // They are only strings.

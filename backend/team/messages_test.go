@@ -126,10 +126,10 @@ func TestASendThatIsWrongOrNotAllowedStoresNothing(t *testing.T) {
 		tx.Exec(t.Context(), `UPDATE inboxes SET unseen = 5000 WHERE member = 'eve'`)
 		return nil
 	}))
-	w.refused("inbox_full", "lead", "broadcast", args{"content": "More", "client_request_id": "2"})
-	w.wantMail("bob", nil, `["In here","All"]`)
+	w.refused("inbox_full", "lead", "send_message", args{"to": "eve", "content": "More", "client_request_id": "2"})
+	w.wantAt(w.call("lead", "broadcast", args{"content": "More", "client_request_id": "2", "kind": "Report"}), "recipients", `["ada","bob"]`)
 	w.call("eve", "acknowledge_messages", args{"message_ids": []string{"m2"}})
-	w.call("lead", "broadcast", args{"content": "More", "client_request_id": "2"})
+	w.write("lead", "eve", "There is space", nil)
 
 	w.call("lead", "remove_room_members", args{"room_id": "den", "members": []string{"bob"}})
 	w.wantMail("bob", args{"mode": "history"}, `["More","All"]`)
@@ -194,11 +194,13 @@ func TestANamesakeInheritsNoTeamMail(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "ada", "bob")
 	w.call("bob", "acknowledge_messages", args{"message_ids": []string{w.write("ada", "bob", "Seen", nil)}})
-	w.write("bob", "ada", "Sent", nil)
+	file := w.upload("bob", "notes.md", "Mine")
+	sent := w.write("bob", "ada", "Sent", args{"notify_when_seen": true, "attachments": []string{file}})
+	later := w.write("bob", "ada", "Later", args{"deliver_at": time.Now().Add(time.Hour).Format(time.RFC3339)})
 	w.write("ada", "bob", "Unseen", nil)
 	w.must(w.RemoveMember(w.owner(), "bob"))
 	w.must(w.db.Write(t.Context(), func(tx *store.Tx) error {
-		tx.Exec(t.Context(), `UPDATE letters SET created_at = created_at - 1000`)
+		tx.Exec(t.Context(), `UPDATE letters SET created_at = created_at - 1000; UPDATE messages SET created_at = created_at - 1000`)
 		return nil
 	}))
 	_, err := w.Admit(w.owner(), "bob", wire.MemberChange{})
@@ -206,7 +208,30 @@ func TestANamesakeInheritsNoTeamMail(t *testing.T) {
 	for _, mode := range []string{"pending", "history", "reconciliation"} {
 		w.wantMail("bob", args{"mode": mode}, `[]`)
 	}
-	w.write("bob", "ada", "Another", args{"client_request_id": "Sent"})
+	w.call("ada", "acknowledge_messages", args{"message_ids": []string{sent}})
+	w.wantAt(w.call("bob", "get_context", nil), "[receipts,scheduled.messages]", "[0]")
+	w.refused("unknown_schedule", "bob", "cancel_scheduled", args{"id": later})
+	w.refused("unknown_attachment", "bob", "get_attachment", args{"id": file})
+	if rows, err := w.mail.List(w.as("bob"), "", true); err != nil || len(rows) != 0 {
+		t.Errorf("its inbox has %+v, %v", rows, err)
+	}
+	w.write("bob", "ada", "Another", args{"client_request_id": "Sent", "attachments": []string{w.upload("bob", "notes.md", "Mine")}})
+}
+
+func TestMailThatIsSentAgainReachesAnOutsideMember(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "ada", "bob")
+	w.write("ada", "bob", "After all", nil)
+	_, err := w.mail.Dismiss(w.owner(), 1)
+	w.must(err)
+	if _, err := w.mail.Show(w.as("bob"), 1); err == nil {
+		t.Error("a message that was taken back can be read")
+	}
+	_, err = w.mail.Resend(w.owner(), 1)
+	w.must(err)
+	told, err := mail.Announce(t.Context(), w.db, "bob")
+	w.must(err)
+	w.says(told.Text, "After all")
 }
 
 func TestABurstIsOneTextThatNoContentCanForge(t *testing.T) {

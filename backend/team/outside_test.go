@@ -92,6 +92,7 @@ func TestTheChannelWakesOnlyAfterItsHandshake(t *testing.T) {
 	_, nonce, _ := strings.Cut(next().Content, "probe_nonce ")
 	nonce, _, _ = strings.Cut(nonce, ".")
 	w.says(w.from("scout", "one", "ready", args{"probe_nonce": "guess"}), "invalid_nonce")
+	w.says(w.from("scout", "one", "ready", args{"probe_nonce": nonce, "context_revision": 1}), "revision_conflict")
 	reach := func() string { return gjson.Get(w.call("lead", "list_agents", nil), `agents.#(agent_id=="scout")`).Raw }
 	w.says(reach(), `"connected":true,"ready":false`)
 	w.tellScout("second", args{})

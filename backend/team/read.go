@@ -85,7 +85,7 @@ func (l letter) mentions(query string) bool {
 func (s *Service) getMessages(ctx context.Context, caller Member, in readInput) (out inbox, err error) {
 	const received = ` AS place FROM messages JOIN letters ON letters.id = letter WHERE recipient = ?1 AND letter != 0 AND `
 	db := s.agents.DB
-	switch mode := cmp.Or(in.Mode, "pending"); {
+	switch mode := cmp.Or(keyword(in.Mode), "pending"); {
 	case mode == "history":
 		var keep func(letter) bool
 		if in.Query != "" {

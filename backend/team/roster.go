@@ -70,7 +70,7 @@ type peer struct {
 	Name           string          `json:"agent_id"`
 	Role           string          `json:"role,omitempty"`
 	Coordinator    bool            `json:"coordinator,omitempty"`
-	Paused         bool            `json:"paused,omitempty"`
+	Paused         bool            `json:"paused"`
 	Client         *string         `json:"client,omitempty"`
 	Model          *string         `json:"model,omitempty"`
 	Effort         *string         `json:"effort,omitempty"`

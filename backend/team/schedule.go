@@ -80,6 +80,7 @@ func (s *Service) scheduleMessage(ctx context.Context, caller Member, in schedul
 	if in.RequestID == "" {
 		return out, invalid("client_request_id is required: any text that you have not used for another schedule")
 	}
+	in.tidy()
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		row, duplicate, err := store.One[schedule](ctx, tx, `SELECT * FROM schedules WHERE sender = ? AND request_id = ?`, caller.Name, in.RequestID)
 		asked, _ := json.Marshal(in) // They are only strings.

@@ -55,7 +55,7 @@ func (s *Service) scheduled(ctx context.Context, sender string) (repeating, once
 		letter
 		Recipients store.JSON[[]string]
 	}](ctx, s.agents.DB, `SELECT letters.*, json_group_array(recipient) AS recipients FROM letters CROSS JOIN messages ON letter = letters.id AND letter != 0
-		WHERE deliver_at > ?2 AND unseen AND (?1 = '' OR letters.sender = 'agent:' || ?1) GROUP BY deliver_at, letters.id ORDER BY deliver_at, letters.id`, sender, store.Now())
+		WHERE deliver_at > ?2 AND unseen AND (?1 = '' OR `+sentBy+`) GROUP BY deliver_at, letters.id ORDER BY deliver_at, letters.id`, sender, store.Now())
 	for _, l := range letters {
 		once = append(once, wire.Schedule{
 			ID: letterName(l.ID), From: l.from(), To: l.Recipients.V, Room: wire.OrNil(l.RoomName),
@@ -102,7 +102,7 @@ func (s *Service) cancelRepeats(ctx context.Context, tx *store.Tx, id int64) (fo
 }
 
 func (s *Service) cancelOnce(ctx context.Context, tx *store.Tx, id int64) (found, stopped bool, err error) {
-	l, found, err := store.One[letter](ctx, tx, `SELECT * FROM letters WHERE id = ?2 AND (?1 = '' OR sender = 'agent:' || ?1)`, event.ActingAgent(ctx), id)
+	l, found, err := store.One[letter](ctx, tx, `SELECT * FROM letters WHERE id = ?2 AND (?1 = '' OR `+sentBy+`)`, event.ActingAgent(ctx), id)
 	if !found {
 		return false, false, err
 	} else if count, err := s.cancelLetter(ctx, tx, id); err != nil {

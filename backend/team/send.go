@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -39,7 +40,7 @@ func (s *Service) sendOperations() []Operation {
 	}
 	type toRoom struct {
 		Room string   `json:"room"`
-		To   []string `json:"to,omitempty" jsonschema:"only these members"`
+		To   nameList `json:"to,omitempty" jsonschema:"only these members"`
 		OnceFields
 	}
 	return []Operation{
@@ -84,6 +85,7 @@ func (s *Service) sendNow(ctx context.Context, out Outgoing) (sent wire.SentLett
 
 // Send stores a message from the actor of ctx in the caller's transaction, which must roll back if it fails.
 func (s *Service) Send(ctx context.Context, tx *store.Tx, out Outgoing) (sent wire.SentLetter, err error) {
+	out.tidy()
 	asked, _ := json.Marshal([]any{out.OnceFields, out.To, out.Room, out.Broadcast}) // They are only strings.
 	fingerprint := fmt.Sprintf("%x", sha256.Sum256(asked))
 	l, duplicate, err := store.One[letter](ctx, tx, `SELECT * FROM letters WHERE sender = ? AND request_id = ?`, event.Actor(ctx), out.RequestID)
@@ -186,7 +188,11 @@ func repliedTo(ctx context.Context, q store.Querier, name string) (int64, error)
 	return id, err
 }
 
-// address fixes a letter's recipients. One that is named must be allowed, and a group leaves out those that are not.
+func reachable(ctx context.Context, q store.Querier, name string) error {
+	return cmp.Or(mail.MayWrite(ctx, q, name), mail.CheckSpace(ctx, q, name))
+}
+
+// address fixes a letter's recipients. One that is named must be reachable, and a group leaves out those that are not.
 func (s *Service) address(ctx context.Context, tx *store.Tx, out Outgoing, l *letter) (recipients []string, err error) {
 	sender, named := event.ActingAgent(ctx), out.To
 	var group []string
@@ -234,12 +240,12 @@ func (s *Service) address(ctx context.Context, tx *store.Tx, out Outgoing, l *le
 		} else if !slices.Contains(group, name) {
 			return nil, Refuse(fault.Refused, "forbidden", "%s is not in the room %s; leave it out of to", name, l.RoomName)
 		}
-		if err := mail.MayWrite(ctx, tx, name); err != nil {
+		if err := reachable(ctx, tx, name); err != nil {
 			return nil, err
 		}
 	}
 	for i := 0; len(named) == 0 && i < len(group); i++ {
-		if err := mail.MayWrite(ctx, tx, group[i]); err == nil && group[i] != sender {
+		if err := reachable(ctx, tx, group[i]); err == nil && group[i] != sender {
 			recipients = append(recipients, group[i])
 		} else if err != nil && fault.KindOf(err) != fault.Refused {
 			return nil, err

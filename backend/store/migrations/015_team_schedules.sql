@@ -32,6 +32,7 @@ CREATE TABLE attachments (
     kept_until INTEGER NOT NULL -- even if nothing uses it
 ) STRICT;
 CREATE INDEX attachments_of_content ON attachments (sha256);
+CREATE TRIGGER member_leaves_its_files AFTER DELETE ON members BEGIN UPDATE attachments SET uploader = '' WHERE uploader = OLD.name; END;
 
 CREATE TABLE attachment_uses (
     letter     INTEGER NOT NULL REFERENCES letters ON DELETE CASCADE,
