@@ -50,10 +50,11 @@ func TestSecretsAreRedactedWhereverTheyFall(t *testing.T) {
 		quote("first\n"+key+"\nDB_PASSWORD=\"hunter2hunter\"") + `}}]}}` + "\n"
 	w.put("pi:a", piChat("use "+key), pi("b", "", "user", strings.Repeat(" .", 262144/2-5)+" "+key), call, "{"+key+"\n")
 	page := w.page("pi:a", wire.PageQuery{})
-	text := page.Branches[1].Title
+	texts := []string{page.Branches[1].Title}
 	for _, part := range page.Parts {
-		text += part.Text
+		texts = append(texts, part.Text)
 	}
+	text := strings.Join(texts, "")
 	if strings.Contains(text, "Zq8v") || strings.Contains(text, "hunter") || strings.Count(text, secret.Redacted) != 5 {
 		t.Errorf("got %s", strings.ReplaceAll(text, " .", ""))
 	}

@@ -135,11 +135,11 @@ func TestEachRepositoryHasOneRoom(t *testing.T) {
 	start("d", "two/My Shop")
 	rooms, err := w.Rooms(w.owner(), "")
 	w.must(err)
-	var got string
+	var got strings.Builder
 	for _, room := range rooms {
-		got += fmt.Sprintf("%s %s %v; ", room.Name, filepath.Base(filepath.Dir(wire.Or(room.Repo, ""))), room.Members)
+		fmt.Fprintf(&got, "%s %s %v; ", room.Name, filepath.Base(filepath.Dir(wire.Or(room.Repo, ""))), room.Members)
 	}
-	if got != "my-shop one [a b]; my-shop-2 two [c]; " {
-		t.Errorf("the rooms are %s", got)
+	if got.String() != "my-shop one [a b]; my-shop-2 two [c]; " {
+		t.Errorf("the rooms are %s", &got)
 	}
 }

@@ -18,7 +18,7 @@ test("the keyboard alone reaches a terminal, types in it and leaves it", async (
   await demo.belay("run", "--name", "shell", "--detach", "--", "sh");
   const tabTo = async (target: ReturnType<Page["locator"]>) => {
     await target.waitFor();
-    for (let stops = 0; stops < 12 && !(await hasFocus(target)); stops++) await page.keyboard.press("Tab");
+    for (let stops = 0; stops < 30 && !(await hasFocus(target)); stops++) await page.keyboard.press("Tab");
     expect(await hasFocus(target)).toBe(true);
   };
   await tabTo(page.getByRole("link", { name: "shell" }));

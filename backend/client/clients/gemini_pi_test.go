@@ -136,11 +136,12 @@ func TestASecondGeminiOrPiHomeHasNoCredentials(t *testing.T) {
 		if err := implementers[client.MultiLogin]()[name].ShareHome(login, dir); err != nil {
 			t.Fatal(err)
 		}
-		var held string
+		var all []byte
 		for _, path := range append(filesUnder(t, dir), filepath.Join(dir, inner, "skills", "a", "SKILL.md")) {
 			content, _ := os.ReadFile(path) // A link to a folder has none.
-			held += string(content)
+			all = append(all, content...)
 		}
+		held := string(all)
 		if !strings.Contains(held, "GitHub") || !strings.Contains(held, "shared") || strings.Contains(held, "secret") || strings.Contains(held, "oauth") {
 			t.Errorf("%s's second home holds %s", name, held)
 		}

@@ -163,16 +163,16 @@ func (s smallStore) write(t *testing.T, home string, dress func(string) string) 
 }
 
 func (s skimmed) String() string {
-	text := s.ID
+	words := []string{s.ID}
 	for i, value := range []any{s.Parent, s.Name, s.Generated, s.Prompt, s.Dir, s.Repo, s.Branch, s.Started, s.Updated, s.pid, s.Hidden} {
 		if at, ok := value.(time.Time); ok && !at.IsZero() {
 			value = at.Format(time.RFC3339)
 		}
 		if !slices.Contains([]any{"", 0, false, time.Time{}}, value) {
-			text += fmt.Sprintf(" %s=%v", strings.Fields("parent name generated prompt dir repo branch from to pid hidden")[i], value)
+			words = append(words, fmt.Sprintf("%s=%v", strings.Fields("parent name generated prompt dir repo branch from to pid hidden")[i], value))
 		}
 	}
-	return strings.Join(append([]string{text}, s.said...), " | ")
+	return strings.Join(append([]string{strings.Join(words, " ")}, s.said...), " | ")
 }
 
 func TestEachStoreIsListedAndSkimmed(t *testing.T) {

@@ -57,11 +57,11 @@ func supportPage() string {
 		{"Folder trust", is[client.FolderTruster]},
 		{"Tested with the real program", is[client.Mockable]},
 	} {
-		row := "| " + ability.name + " |"
+		cells := []string{ability.name}
 		for _, c := range clients.All() {
-			row += map[bool]string{true: " yes |", false: " no |"}[ability.has(c)]
+			cells = append(cells, map[bool]string{true: "yes", false: "no"}[ability.has(c)])
 		}
-		rows = append(rows, row)
+		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
 	}
 	return supportIntro + strings.Join(rows, "\n") + "\n" + notes
 }
