@@ -1,10 +1,10 @@
 // Installing what is missing. Each function does nothing when its part is already there.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { executable, Failure, npm, onPath, output, root, run } from "./run.js";
 
-const golangciVersion = "2.15.0";
+const golangciVersion = "2.12.2";
 
 /** @typedef {{ present: () => boolean, apt: string[] }} Need */
 
@@ -77,13 +77,20 @@ export function installPackages(...folders) {
   }
 }
 
-/** Returns the path of the pinned golangci-lint. */
+/** Returns the path of the pinned golangci-lint: conda-forge's build where micromamba can fetch it, and else our own. */
 export function installGolangci() {
+  const folder = join(root, "build", "tools", `golangci-lint-${golangciVersion}`);
   const path = executable("build", "tools", "golangci-lint");
-  if (output(path, ["version", "--short"]) !== golangciVersion) {
+  const built = join(folder, "bin", basename(path));
+  if (existsSync(built) && existsSync(path)) return path;
+  const from = ["--override-channels", "--channel", "conda-forge", `golangci-lint=${golangciVersion}`];
+  output("micromamba", ["create", "--yes", "--prefix", folder, ...from]);
+  if (!existsSync(built)) {
     console.log(`Building golangci-lint ${golangciVersion}, which takes about two minutes`);
     const source = `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v${golangciVersion}`;
-    run("go", ["install", source], { env: { GOBIN: dirname(path), GOGC: "400" } });
+    run("go", ["install", source], { env: { GOBIN: dirname(built), GOGC: "400" } });
   }
+  rmSync(path, { force: true });
+  linkSync(built, path);
   return path;
 }
