@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ func (c exitError) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 func Main(args []string) int {
 	if len(args) > 0 && reporters[args[0]] != nil { // Clients run these all the time, so they skip everything else.
 		defer func() { _ = recover() }()
-		if len(args) > 1 {
+		if slices.ContainsFunc(args[1:], isOutsideFlag) {
 			reportFromOutside(args[0], args[1:])
 		} else {
 			reporters[args[0]]()

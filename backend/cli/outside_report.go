@@ -23,6 +23,11 @@ import (
 // The client waits for its hook, so a daemon that does not answer is not waited for.
 const reportPatience = 3 * time.Second
 
+func isOutsideFlag(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return name == "--config" || name == "--dry-run" || name == "--help"
+}
+
 // reportFromOutside is `hook` or `statusline` with flags. What goes wrong is only said, on standard error.
 func reportFromOutside(word string, args []string) {
 	var config string
