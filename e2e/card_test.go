@@ -182,12 +182,47 @@ func TestACardIsPlannedBouncedReviewedAndStuck(t *testing.T) {
 	f.equal("what is left", fmt.Sprint(f.calls(), page.Counts, page.Next, err), "[] [{done done 1}] <nil> <nil>")
 }
 
+func TestACardIsJudgedByItsStationsWork(t *testing.T) {
+	f := floor{newYard(t)}
+	f.client("idle", `says "It is all there"`)
+	f.client("spent", `echo work > work.txt; echo "You've hit your usage limit" >&2; exit 1`)
+	f.client("blocked", `echo half > work.txt; echo "I lack the key" > .belay/card/BLOCKED; says Stopped`)
+	f.client("legs", `echo work > work.txt; echo Done > .leg/DONE`)
+	f.rests(f.add("--task", "x", "--chain", "idle,spent,idle", "--queue"), "done", "build", "idle no-progress, spent walled, idle completed")
+	c := f.rests(f.add("--task", "x", "--chain", "blocked", "--queue"), "failed", "build", "blocked incomplete")
+	f.Contains("why it failed", c.Detail, "I lack the key")
+	c = f.rests(f.add("--task", "x", "--chain", "legs", "--queue"), "done", "build", "legs completed")
+	f.equal("what git sees", f.status(*c.Worktree), "?? work.txt")
+}
+
+func TestACardMendsABouncedLandingWithoutGit(t *testing.T) {
+	f := floor{newYard(t)}
+	f.client("model", `case "$prompt" in
+		*"markers are left"*) grep -v '^[<=>]' a.txt > both; mv both a.txt;;
+		*"with conflict markers"*) echo Not really > .belay/card/DONE;;
+		*"failed with exit code"*) cp wanted given;;
+		*) echo card > a.txt; echo new > new.txt;; esac; says Done`)
+	id := f.add("--task", "Write a.txt", "--chain", "model", "--pipeline", "build,approve,land", "--test", "[ ! -e wanted ] || cmp wanted given", "--queue")
+	legs := "model completed"
+	for _, onTrunk := range []string{"a.txt", "", "wanted", ""} {
+		f.rests(id, "needs-approval", "approve", legs)
+		if onTrunk != "" {
+			f.commit(f.Repo, onTrunk, "trunk\n")
+		}
+		f.Run("card", "approve", id)
+		legs += ", model completed"
+	}
+	c := f.rests(id, "done", "land", strings.TrimSuffix(legs, ", model completed"))
+	f.equal("the trunk", []string{f.read(f.Repo, "a.txt"), f.read(f.Repo, "new.txt"), f.read(f.Repo, "given")}, "[trunk\ncard new trunk]")
+	f.equal("what is left", fmt.Sprint(f.calls(), c.Worktree), "[] <nil>")
+}
+
 func TestCardsWaitForLeasesDependenciesAndResets(t *testing.T) {
 	f := floor{newYard(t)}
 	f.client("slow", `hold slow; echo $$ > work.txt; says Done`)
 	f.client("quick", `echo $$ > work.txt; says Done`)
 	f.client("spent", `[ -e "$HOME/reset" ] || { echo "You've hit your usage limit" >&2; exit 1; }; echo $$ > work.txt; says Done`)
-	first := f.add("--task", "First", "--chain", "slow", "--lease", "src/**", "--pipeline", "build,test", "--queue",
+	first := f.add("--task", "First", "--chain", "slow", "--lease", "web/**, src/**", "--pipeline", "build,test", "--queue",
 		"--test", `[ -e "$HOME/test.pid" ] || { echo $$ > "$HOME/test.pid"; sleep 300; }`)
 	f.held("slow")
 	inside := f.add("--task", "Inside", "--chain", "quick", "--lease", "src/api/**", "--queue")
@@ -285,6 +320,11 @@ func TestACardKeepsItsLevelAndIsTakenOverAndOpensAPullRequest(t *testing.T) {
 	f.waits(id, "terminal")
 	f.Run("end", "mine")
 	f.rests(id, "needs-approval", "human", legs)
+
+	f.Run("codex", "--detach", "--name", "careful", "--", "--sandbox", "read-only")
+	f.Refuses(3, "--edit", "card", "add", "--from", "careful", "--task", task)
+	f.rests(f.add("--from", "careful", "--task", task, "--chain", "model", "--edit", "--queue"), "done", "build", "model completed")
+	f.equal("the mode with --edit", f.read(f.Home, "model.runs"), "plan\nwrite")
 
 	f.Run("card", "approve", id)
 	c = f.rests(id, "done", "land", legs)

@@ -87,6 +87,11 @@ func (s *Service) check(ctx context.Context, c *change, request wire.NewCard) (p
 		return place, err
 	} else if sp.Pipeline, err = s.pipelineOf(ctx, request, place); err != nil {
 		return place, err
+	} else if request.Edit {
+		sp.Level = ""
+	} else if cannotEdit(sp.Level) && slices.ContainsFunc(sp.Pipeline, buildsAtInheritedLevel) {
+		return place, fault.New(fault.Refused, "%s has the level %s, and nobody is there to allow a card's edits, so it could change nothing; "+
+			"let it edit files with --edit", sp.From.Agent, sp.Level)
 	}
 	here := checkout(place)
 	if sp.Trunk = cmp.Or(strings.TrimSpace(request.Trunk), strings.TrimSpace(config.LandTrunk.In(place.Settings))); sp.Trunk == "" {
@@ -101,6 +106,13 @@ func (s *Service) check(ctx context.Context, c *change, request wire.NewCard) (p
 		_, err = pull.Check(ctx, here, sp.Trunk, config.PRRemotes.In(place.Settings))
 	}
 	return place, err
+}
+
+func buildsAtInheritedLevel(station pipeline.Station) bool {
+	_, answers := artifactFile(station)
+	return !answers && slices.ContainsFunc(station.Chain, func(link pipeline.Link) bool {
+		return link.Mode == "" && login.ID(link.Login).Client() != nil
+	})
 }
 
 // pipelineOf gives each agent station a chain, and adds the stations that --pr and --approve need.

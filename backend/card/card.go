@@ -103,8 +103,12 @@ type state struct {
 	// Levels has, by station, the level of the latest leg on its chain.
 	Levels map[string]client.Level
 	visit
+	// Found is the worktree as the first leg at this station found it, as a git tree.
+	Found   string
 	Bounces int
 	Landing int64
+	// Markers are the lines around the conflicts that it was given to resolve.
+	Markers []string
 	PR      string
 }
 
@@ -161,7 +165,7 @@ func (c *card) forgetVisit() { c.State.V.visit = visit{LegsBefore: c.State.V.Leg
 
 // moveTo enters a station. A card that runs keeps its place and its leases.
 func (c *card) moveTo(at int) {
-	c.State.V.At = at
+	c.State.V.At, c.State.V.Found = at, ""
 	if c.forgetVisit(); c.Step == resting {
 		c.enqueue()
 	} else {

@@ -3,6 +3,7 @@ package card
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 	"strings"
 
 	"belay/backend/api/wire"
@@ -18,6 +19,8 @@ import (
 // landedDiff keeps, in a card's folder, what it changed, since its worktree goes once that has landed.
 const landedDiff = "diff.json"
 
+const resolve = "Edit each so that it keeps what both sides meant, and remove the markers. The trunk's side comes first. No git command is needed."
+
 func (s *Service) plan(ctx context.Context, c card, place login.Place) (land.Landing, error) {
 	return s.Land.Plan(ctx, land.Request{
 		Checkout: place.Dir, Owner: c.owner(), Subject: c.Title, Test: c.givenTest(), Onto: c.Spec.V.Trunk, Env: place.Env,
@@ -29,6 +32,15 @@ func (s *Service) beginLanding(ctx context.Context, c card, place login.Place) e
 	plan, err := s.plan(ctx, c, place)
 	if err != nil {
 		return err
+	}
+	if markers := c.State.V.Markers; len(markers) > 0 {
+		source := plan.Work.V.Source
+		if left, _ := checkout(place).Run(ctx, "grep", "-l", "-F", "-e", markers[0], "-e", markers[1], source, "--"); left != "" { // It fails if there is none.
+			return s.advance(ctx, c, func(c *change) error {
+				c.bounce(place, "Conflict markers are left in its files. "+resolve, strings.ReplaceAll(left, source+":", ""))
+				return nil
+			})
+		}
 	}
 	diff, err := c.diff(ctx, place, false)
 	if err != nil {
@@ -56,9 +68,17 @@ func (s *Service) awaitLanding(ctx context.Context, c card) error {
 		return err
 	}
 	place, _ := s.place(ctx, c) // Broken settings leave the default cap on bounces.
+	reason := wire.Or(l.Reason, "")
+	var moved bool
+	var markers []string
+	if (reason == land.Conflict || reason == land.TestsRed) && c.mayBounce(place) { // A headless client may not write to .git.
+		if moved, markers, err = s.Land.CatchUp(ctx, l.ID, place.Env); err != nil {
+			slog.WarnContext(ctx, "a card's worktree was not moved onto its trunk", "card", c.ID, "error", err)
+		}
+	}
 	return s.advance(ctx, c, func(c *change) error {
 		blocking := strings.Join(l.Blocking, "\n")
-		switch wire.Or(l.Reason, "") {
+		switch c.State.V.Markers = markers; reason {
 		case "":
 			c.tell("landed", l.Detail, event.Data{"commit": l.Commit})
 			fallthrough
@@ -66,7 +86,11 @@ func (s *Service) awaitLanding(ctx context.Context, c card) error {
 			c.begin(tidying, "%s", l.Detail)
 			return nil
 		case land.Conflict:
-			c.bounce(place, l.Detail+" Commit the work, rebase it on "+l.Trunk+" and resolve the conflicts.", blocking)
+			advice := "Commit the work, rebase it on " + l.Trunk + " and resolve the conflicts."
+			if moved {
+				advice = "The work is now on top of " + l.Trunk + ", with conflict markers in its files. " + resolve
+			}
+			c.bounce(place, l.Detail+" "+advice, blocking)
 		case land.TestsRed, land.TestsTimeout:
 			c.Test, c.TestTail, c.TestPassed = secret.Scrub(wire.Or(l.Test, ""), place.Env), wire.Or(l.TestTail, ""), false
 			c.bounce(place, l.Detail+" The test ran on the work on top of "+l.Trunk+".", c.TestTail)

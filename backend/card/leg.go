@@ -87,13 +87,14 @@ func (s *Service) beginLeg(ctx context.Context, c card, place login.Place) error
 		return err
 	}
 	run.Resume, run.Arrival = resumable(earlier[st.LegsBefore:], l.Login)
-	if err := openContract(place.Dir); err != nil {
+	if err := openContract(place.Dir, l.Login); err != nil {
 		return fmt.Errorf("make %s in its worktree: %w", pipeline.Folder, err)
 	} else if run.Before, err = checkout(place).Snapshot(ctx); err != nil {
 		return err
 	}
 	return s.advance(ctx, c, func(c *change) error {
 		l.Run.V, c.State.V.Leg, c.State.V.Login = run, l.Number, link.Login
+		c.State.V.Found = cmp.Or(c.State.V.Found, run.Before)
 		c.tx.Save(ctx, `INSERT INTO card_legs VALUES (:card, :number, :station, :login, :run, :started_at, NULL)`, l)
 		c.begin(working, "%s is at work.", l.Login.Title())
 		c.tell("leg-started", fmt.Sprintf("Leg %d starts on %s.", l.Number, l.Login.Title()), event.Data{"leg": l.Number, "login": l.Login})
@@ -192,10 +193,15 @@ func (s *Service) launch(ctx context.Context, c card, l *leg) error {
 
 // ceiling is the level that a link with no mode keeps to. It is "" when the client's default is no wider.
 func (c *card) ceiling() client.Level {
-	if level := cmp.Or(c.State.V.Levels[c.station().Name], c.Spec.V.Level); level == client.LevelReadOnly || level == client.LevelAsk {
+	if level := cmp.Or(c.State.V.Levels[c.station().Name], c.Spec.V.Level); cannotEdit(level) {
 		return level
 	}
 	return ""
+}
+
+// cannotEdit is true of asking too, since nobody is there to answer.
+func cannotEdit(level client.Level) bool {
+	return level == client.LevelReadOnly || level == client.LevelAsk
 }
 
 func (l leg) wire() wire.CardLeg {

@@ -36,20 +36,20 @@ func TestOnlyAConversationThatWasCutShortIsResumed(t *testing.T) {
 
 func TestSuccessStandsInForAForgottenMarker(t *testing.T) {
 	for _, c := range []struct {
-		result           client.Result
-		changed, answers bool
-		want             headless.Outcome
+		result             client.Result
+		changed, delivered bool
+		want               headless.Outcome
 	}{
-		{client.Result{Finished: true}, true, false, headless.Completed},
+		{client.Result{Finished: true}, true, true, headless.Completed},
 		{client.Result{Finished: true}, false, true, headless.Completed},
 		{client.Result{Finished: true}, false, false, headless.NoProgress},
 		{client.Result{}, true, true, headless.Incomplete},
-		{client.Result{Finished: true, Budget: true}, true, false, headless.Incomplete},
+		{client.Result{Finished: true, Budget: true}, true, true, headless.Incomplete},
 		{client.Result{Finished: true, Failure: &client.Failure{Class: client.ClassWall}}, true, true, headless.Walled},
 	} {
 		run := headless.Run{Result: c.result}
-		if run.State = headless.Exited; judge(run, false, c.changed, c.answers) != c.want {
-			t.Errorf("%+v: got %s", c, judge(run, false, c.changed, c.answers))
+		if run.State = headless.Exited; judge(run, false, c.changed, c.delivered) != c.want {
+			t.Errorf("%+v: got %s", c, judge(run, false, c.changed, c.delivered))
 		}
 	}
 }

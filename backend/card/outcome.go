@@ -20,14 +20,23 @@ import (
 	"belay/backend/store"
 )
 
-// judge adds to the classifier that models forget the marker. Answers is set for a station whose work is a text.
-func judge(run headless.Run, marked, changed, answers bool) headless.Outcome {
+// judge adds to the classifier that models forget the marker. Delivered says that the station's work is there.
+func judge(run headless.Run, marked, changed, delivered bool) headless.Outcome {
 	outcome := headless.Judge(run, marked, changed)
 	succeeded := run.Result.Finished && !run.Result.Budget && (outcome == headless.Incomplete || outcome == headless.NoProgress)
-	if succeeded && (changed || answers) {
+	if succeeded && delivered {
 		return headless.Completed
 	}
 	return outcome
+}
+
+// baseline is the tree against which a leg's success is measured. One that cannot edit gets no credit for earlier legs,
+// since it could neither finish their work nor say so.
+func (c *card) baseline(run legRun, level client.Level) string {
+	if cannotEdit(level) {
+		return run.Before
+	}
+	return cmp.Or(c.State.V.Found, run.Before)
 }
 
 // conclude judges a run that is over, adds it to the bundle, and moves the card on.
@@ -38,7 +47,9 @@ func (s *Service) conclude(ctx context.Context, c card, l leg, run headless.Run)
 	if err != nil {
 		return err
 	}
+	gatherStrays(ctx, place, l.Run.V.Before)
 	marker, marked := readContract(place, pipeline.DoneFile)
+	obstacle, blocked := readContract(place, pipeline.BlockedFile)
 	after, unreadable := checkout(place).Snapshot(ctx)
 	file, required := artifactFile(c.station())
 	text, _ := readContract(place, file)
@@ -48,9 +59,12 @@ func (s *Service) conclude(ctx context.Context, c card, l leg, run headless.Run)
 		text = strings.TrimSpace(run.Result.Message)
 	}
 	r := &l.Run.V
-	r.Outcome = judge(run, marked, unreadable == nil && after != r.Before, required && text != "")
+	delivered := !blocked && (unreadable == nil && after != c.baseline(*r, run.Level) || required && text != "")
+	if r.Outcome = judge(run, marked, unreadable == nil && after != r.Before, delivered); r.Outcome == headless.Incomplete {
+		run.Reason = cmp.Or(obstacle, run.Reason)
+	}
 	r.Conversation, r.Model, r.Cost, l.EndedAt = run.Result.Conversation, run.Result.Model, run.Result.Cost, store.Now()
-	r.Detail = sentence(describe(r.Outcome, l.Login.Title(), run.Reason, cmp.Or(marker, run.Result.Message)))
+	r.Detail = sentence(describe(r.Outcome, l.Login.Title(), run.Reason, cmp.Or(marker, obstacle, run.Result.Message)))
 	if r.Outcome == headless.Completed && answered && text != "" {
 		_ = handoff.WriteUnseen(place.Dir, file, text+"\n") // For the next station. The card has its own copy.
 	}

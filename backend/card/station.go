@@ -83,13 +83,17 @@ func (s *Service) test(ctx context.Context, c card, place login.Place) error {
 	})
 }
 
+func (c *card) mayBounce(place login.Place) bool {
+	return c.Spec.V.Pipeline.BounceTo(c.State.V.At) >= 0 && c.State.V.Bounces < int(config.CardBounces.In(place.Settings))
+}
+
 // bounce returns the card to the station that builds, which is told why and given the evidence.
 func (c *change) bounce(place login.Place, why, evidence string) {
 	to, st := c.Spec.V.Pipeline.BounceTo(c.State.V.At), &c.State.V
 	switch {
 	case to < 0:
 		c.fail(why + " No station before it could mend that")
-	case st.Bounces >= int(config.CardBounces.In(place.Settings)):
+	case !c.mayBounce(place):
 		c.fail(fmt.Sprintf("%s It has been sent back as often as %s allows", why, config.CardBounces.Name))
 	default:
 		st.Bounces++

@@ -46,10 +46,11 @@ func sayCard(c wire.Card) { say("Card %d (%s, at %s): %s", c.ID, c.Status, c.Sta
 func (a *app) cardAddCommand() *cobra.Command {
 	var request wire.NewCard
 	var file string
+	var leases []string
 	cmd := &cobra.Command{
 		Use: "add", Short: "Add a card to the backlog, or with --queue run it", Args: takes(0, 0),
 		Example: "  belay card add --task 'Add a checkout' --chain claude,codex --pipeline build-land --approve --queue\n" +
-			"  belay card add --from shop --queue",
+			"  belay card add --from shop --edit --queue",
 		RunE: a.withDaemon(func(ctx context.Context, _ []string) (err error) {
 			if request.From != "" && request.Repo != "" {
 				return fault.New(fault.Usage, "a card from an agent stays in that agent's repository; leave out --repo")
@@ -61,6 +62,13 @@ func (a *app) cardAddCommand() *cobra.Command {
 			if pipeline.IsPath(request.Pipeline) {
 				if request.Pipeline, err = filepath.Abs(strings.TrimSpace(request.Pipeline)); err != nil {
 					return err
+				}
+			}
+			for _, glob := range leases {
+				if strings.ContainsAny(glob, "{[(") { // Its commas may be the glob's own.
+					request.Leases = append(request.Leases, glob)
+				} else {
+					request.Leases = append(request.Leases, strings.Split(glob, ",")...)
 				}
 			}
 			request.Env = os.Environ()
@@ -77,9 +85,10 @@ func (a *app) cardAddCommand() *cobra.Command {
 	flags.StringVar(&file, "file", "", "add this file's text to the task, or standard input for -")
 	flags.StringVar(&request.Title, "title", "", "its name, and its commit's subject (default: the start of the task)")
 	flags.StringVar(&request.From, "from", "", "end this agent, and carry on its task and its work")
+	flags.BoolVar(&request.Edit, "edit", false, "with --from, let it edit files unasked, though the agent could not")
 	flags.StringArrayVar(&request.Chain, "chain", nil, "the logins to use, in order: a comma list or JSON; naming one is consent to its bill")
 	flags.StringVar(&request.Pipeline, "pipeline", "", "a pipeline's name, a list of stations, or a JSON file (default: build)")
-	flags.StringArrayVar(&request.Leases, "lease", nil, "a glob of the paths that it changes; may be repeated (default: all)")
+	flags.StringArrayVar(&leases, "lease", nil, "a glob of the paths that it changes, or a comma list; may be repeated (default: all)")
 	flags.IntVar(&request.Priority, "priority", 0, "from -100 to 100; higher runs sooner")
 	flags.Int64SliceVar(&request.After, "after", nil, "cards that must be done first")
 	flags.StringVar(&request.Trunk, "trunk", "", "the branch to start from and land on (default: land.trunk, or the current one)")

@@ -8,6 +8,7 @@ type NewCard struct {
 	Task     string   `json:"task,omitempty" maxLength:"65536"`
 	Title    string   `json:"title,omitempty" maxLength:"200" doc:"The start of the task when left out."`
 	From     string   `json:"from,omitempty" doc:"An agent, which is ended. The card carries on its task and its work."`
+	Edit     bool     `json:"edit,omitempty" doc:"Let it edit files unasked, though that agent could not."`
 	Chain    []string `json:"chain,omitempty" maxItems:"32" nullable:"false" doc:"Logins in order, for each agent station that has no chain of its own. Naming one is consent to its bill."`
 	Pipeline string   `json:"pipeline,omitempty" maxLength:"65536" doc:"A pipeline's name, a file's path, or a JSON array of stations. build when left out."`
 	Leases   []string `json:"leases,omitempty" maxItems:"100" nullable:"false" doc:"Path globs. The whole repository when left out."`

@@ -26,6 +26,9 @@ func ParseChain(text string) ([]Link, error) {
 		return nil, fault.New(fault.Usage, "a chain may be at most %d KiB", maxSize>>10)
 	}
 	var entries []json.RawMessage
+	if strings.HasPrefix(text, "{") {
+		text = "[" + text + "]"
+	}
 	if strings.HasPrefix(text, "[") {
 		if err := decode(text, &entries); err != nil {
 			return nil, fault.New(fault.Usage, "the chain: %w", err)

@@ -9,6 +9,7 @@ import (
 const (
 	Folder       = ".belay/card"
 	DoneFile     = Folder + "/DONE"
+	BlockedFile  = Folder + "/BLOCKED"
 	ProgressFile = Folder + "/PROGRESS.md"
 	PlanFile     = Folder + "/PLAN.md"
 	ReviewFile   = Folder + "/REVIEW.md"
@@ -40,7 +41,7 @@ const rules = `## Rules
 
 - Work only in this folder. It is a git worktree with a branch of its own. You may commit, or leave your changes uncommitted.
 - Do not push, switch branches, open a pull request or change git's settings.
-- Nobody will answer a question. If you lack a permission or a fact, write that in ` + ProgressFile + ` and stop.
+- Nobody will answer a question. If you lack a permission or a fact, write that in ` + BlockedFile + ` and stop.
 - Add a line to ` + ProgressFile + ` after each step. Another agent may have to carry on from it.
 - Once this station's work is finished, and only then, write one line that sums it up to ` + DoneFile + `. Without that file the work counts as unfinished.
 `

@@ -37,16 +37,29 @@ func parseList(text string) (p Pipeline, err error) {
 	return p, p.tidy()
 }
 
-// parseJSON reads an array of stations.
+// parseJSON reads an array of stations, each an object or a name. It may be the "stations" of an object.
 func parseJSON(text string) (p Pipeline, err error) {
-	var stations []struct {
-		Station
-		Chain json.RawMessage `json:"chain"`
+	var wrapped struct{ Stations json.RawMessage }
+	if json.Unmarshal([]byte(text), &wrapped) == nil && wrapped.Stations != nil {
+		if err := decode(text, &struct{ Name, Stations json.RawMessage }{}); err != nil {
+			return nil, err
+		}
+		text = string(wrapped.Stations)
 	}
+	var stations []json.RawMessage
 	if err := decode(text, &stations); err != nil {
 		return nil, err
 	}
-	for i, written := range stations {
+	for i, station := range stations {
+		var written struct {
+			Station
+			Chain json.RawMessage `json:"chain"`
+		}
+		if json.Unmarshal(station, &written.Name) == nil {
+			written.Name, written.Kind, _ = strings.Cut(written.Name, ":")
+		} else if err := decode(string(station), &written); err != nil {
+			return nil, fmt.Errorf("station %d: %w", i+1, err)
+		}
 		chain := string(written.Chain)
 		if chain != "" && chain[0] != '[' {
 			if chain = ""; json.Unmarshal(written.Chain, &chain) != nil {

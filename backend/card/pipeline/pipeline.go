@@ -101,6 +101,8 @@ func kindOf(name string) string {
 	switch name {
 	case Test, Human, Land:
 		return name
+	case "approve", "approval":
+		return Human
 	case "plan", "build", "review", Agent:
 		return Agent
 	}

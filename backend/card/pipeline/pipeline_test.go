@@ -40,6 +40,9 @@ func TestTheFormsOfAPipeline(t *testing.T) {
 		"build-review-land":             "build:agent test:test human:human land:land",
 		"factory":                       "plan:agent build:agent review:agent test:test land:land",
 		"plan":                          "plan:agent",
+		"build,test,approve,land":       "build:agent test:test approve:human land:land",
+		`["build","ok:human"]`:          "build:agent ok:human",
+		`{"stations":["approval"]}`:     "approval:human",
 		"plan, HUMAN,docs:agent,human,": "plan:agent human:human docs:agent human-2:human",
 		"\ufeff[{\"name\":\"Go\",\"kind\":\"Agent\"},\r\n{\"kind\":\"land\"}]": "go:agent land:land",
 	} {
@@ -76,6 +79,9 @@ func TestAFileInLegsForm(t *testing.T) {
 		{"name": "unit", "kind": "test", "command": "npm test"}]`)
 	p, err := newLibrary(t).Resolve("my café.json", "", dir)
 	chain, _ := ParseChain("gemini, pi/m,")
+	if objects, err := ParseChain(`{"login": "gemini"}, {"login": "pi", "model": "m"}`); err != nil || !reflect.DeepEqual(objects, chain) {
+		t.Errorf("got %+v, %v", objects, err)
+	}
 	want := Pipeline{
 		{Name: "code", Kind: Agent, Prompt: "build", Chain: []Link{
 			{Login: "claude", Mode: "acceptEdits", MaxTurns: 40},

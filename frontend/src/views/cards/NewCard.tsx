@@ -43,7 +43,7 @@ function NewCardDialog({ from, draft, onDraft, onClose }: Props) {
     onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>) =>
       onDraft({ ...draft, [key]: event.target.value }),
   });
-  const tick = (key: "approve" | "pr", label: string) => (
+  const tick = (key: "approve" | "pr" | "edit", label: string) => (
     <label className="check">
       <input
         type="checkbox"
@@ -139,6 +139,8 @@ function NewCardDialog({ from, draft, onDraft, onClose }: Props) {
           </Field>
         </div>
         <div className="stack">
+          {(from?.level === "ask" || from?.level === "read-only") &&
+            tick("edit", `Let it edit files unasked (--edit), which ${from.name} could not`)}
           {tick("approve", "Wait for my approval before it lands or ends")}
           {tick("pr", "Push and open a pull request, in place of landing")}
         </div>

@@ -11,12 +11,13 @@ export const blank = {
   test: "",
   approve: false,
   pr: false,
+  edit: false,
 };
 
 /** What a person has put into the New card form. The repository and the chain have defaults that are fetched. */
 export type Draft = typeof blank & { repo?: string; chain?: ChainLink[] };
 
-export function toRequest({ repo, task, chain, pipeline, leases, priority, after, test, approve, pr }: Draft): NewCard {
+export function toRequest({ repo, task, chain, pipeline, leases, priority, after, test, ...ticks }: Draft): NewCard {
   return {
     repo: unquoted(repo ?? "") || undefined,
     task: task.trim() || undefined,
@@ -26,8 +27,7 @@ export function toRequest({ repo, task, chain, pipeline, leases, priority, after
     priority: Number(priority),
     after: after.match(/[^\s,]+/g)?.map(cardNumber),
     test: test.trim(),
-    approve,
-    pr,
+    ...ticks,
   };
 }
 
