@@ -12,22 +12,30 @@ import (
 // Snapshot stores the checkout as it stands, untracked files too, and returns the id of that tree. It changes no
 // file, ref or index of the user's, so an agent may work on meanwhile.
 func (f Folder) Snapshot(ctx context.Context) (string, error) {
-	index, err := f.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
-	if err != nil {
-		return "", err
-	}
-	scratch, err := os.MkdirTemp("", "belay-index")
-	if err != nil {
-		return "", err
-	}
+	f, scratch, err := f.withOwnIndex(ctx)
 	defer os.RemoveAll(scratch)
-	f.index = filepath.Join(scratch, "index")
-	if err := copyIndex(index, f.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		return "", err
 	} else if _, err := f.Run(ctx, "add", "--all"); err != nil {
 		return "", err
 	}
 	return f.Run(ctx, "write-tree")
+}
+
+// withOwnIndex is the folder with a copy of its index, in a scratch folder that the caller removes.
+func (f Folder) withOwnIndex(ctx context.Context) (own Folder, scratch string, err error) {
+	index, err := f.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
+	if err == nil {
+		scratch, err = os.MkdirTemp("", "belay-index")
+	}
+	if err != nil {
+		return f, "", err
+	}
+	f.index = filepath.Join(scratch, "index")
+	if err = copyIndex(index, f.index); errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return f, scratch, err
 }
 
 // copyIndex spares git the reading of every file. Git doubts entries as new as the index, so the time is kept too.

@@ -2,8 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,17 +10,9 @@ import (
 // Staged stores what is staged and returns the id of that tree. A path in conflict is as HEAD has it. The index is not
 // touched, and the folder may be a worktree's own part of .git.
 func (f Folder) Staged(ctx context.Context) (string, error) {
-	index, err := f.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
-	if err != nil {
-		return "", err
-	}
-	scratch, err := os.MkdirTemp("", "belay-index")
-	if err != nil {
-		return "", err
-	}
+	f, scratch, err := f.withOwnIndex(ctx)
 	defer os.RemoveAll(scratch)
-	f.index = filepath.Join(scratch, "index")
-	if err := copyIndex(index, f.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		return "", err
 	}
 	unmerged, err := f.Run(ctx, "ls-files", "--unmerged", "-z")
