@@ -44,6 +44,7 @@ func typeAway(person *rig.Terminal, stop *atomic.Bool) (lines []string) {
 func TestMessagesRaceATypist(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
+	r.Patience += time.Duration(*raceMessages) * time.Second // The typist stays attached throughout.
 	r.Start("pi", "shop")
 	person, stop, typed := r.Terminal("attach", "shop"), new(atomic.Bool), make(chan []string, 1)
 	person.Until("mock")
