@@ -54,6 +54,8 @@ func TestAFailedGateLeavesTheConversation(t *testing.T) {
 	r := rig.New(t)
 	r.Start("claude", "shop")
 	send(r, "shop", task)
+	r.UntilAsked("claude", task)
+	r.UntilState("shop", "idle")
 	r.Contains("the dry run", r.Run("reset", "shop", "--dry-run"), "belay-reset:", task)
 	r.Refuses(1, "gate missing", "reset", "shop", "--timeout", "6")
 	for gate, state := range map[string]func(string) string{
