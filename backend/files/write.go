@@ -11,6 +11,14 @@ import (
 // Replace writes a file so that a reader or a crash finds the old content or the new, never a part. An existing
 // file keeps its mode, and a symlink to it stays a symlink; a new one is private.
 func Replace(path string, content []byte) error {
+	return ReplaceWith(path, func(file *os.File) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
+
+// ReplaceWith is Replace for content too large to hold.
+func ReplaceWith(path string, write func(*os.File) error) error {
 	mode := fs.FileMode(0o600)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		info, err := os.Stat(target)
@@ -27,8 +35,7 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	_, err = temp.Write(content)
-	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
+	if err := errors.Join(write(temp), temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temp.Name(), path)

@@ -13,6 +13,7 @@ import (
 
 	"belay/backend/attention"
 	"belay/backend/fault"
+	"belay/backend/files"
 	"belay/backend/history/stores"
 	"belay/backend/store"
 )
@@ -98,12 +99,12 @@ func appendMember(path string, length int64, content io.Reader) (int64, error) {
 	write := func(file *os.File) error {
 		packer, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // It fails only on a bad level.
 		_, err := io.Copy(packer, content)
-		err = errors.Join(err, packer.Close(), file.Sync())
+		err = errors.Join(err, packer.Close())
 		length, _ = file.Seek(0, io.SeekEnd)
 		return err
 	}
 	if length == 0 {
-		err := replace(path, write)
+		err := files.ReplaceWith(path, write)
 		return length, err
 	}
 	if err := os.Truncate(path, length); err != nil { // A crash may have left half a member.
@@ -113,24 +114,8 @@ func appendMember(path string, length int64, content io.Reader) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	err = errors.Join(write(file), file.Close())
+	err = errors.Join(write(file), file.Sync(), file.Close())
 	return length, err
-}
-
-// replace is files.Replace for content too large to hold.
-func replace(path string, write func(*os.File) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 // source is the home in which a row's transcript can be opened.
@@ -148,7 +133,7 @@ func (s *Service) source(r row) (stores.Home, error) {
 		return home, fmt.Errorf("the archive has lost its copy: %w", err)
 	}
 	defer packed.Close()
-	return home, replace(target, func(file *os.File) error {
+	return home, files.ReplaceWith(target, func(file *os.File) error {
 		content, err := gzip.NewReader(io.LimitReader(packed, r.KeptBytes))
 		if err == nil {
 			_, err = io.Copy(file, content)
