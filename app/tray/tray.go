@@ -9,6 +9,7 @@ import (
 	"fyne.io/systray"
 
 	"belay/backend/api/local"
+	"belay/backend/clock"
 )
 
 // tray joins the daemon's state to the icon, the menu and the notifications. Only serve touches its fields.
@@ -44,14 +45,14 @@ func (t *tray) serve(ctx context.Context) {
 		}
 	}()
 	for {
-		redraw := nextRedraw(t.state.deadlines(), time.Now())
+		redraw := nextRedraw(t.state.deadlines(), clock.Now())
 		if t.menu.behind {
 			redraw = time.After(time.Second)
 		}
 		select {
 		case <-redraw:
 		case <-openings:
-			t.menu.opened(rows(t.state, t.failure, time.Now()), time.Now())
+			t.menu.opened(rows(t.state, t.failure, clock.Now()), clock.Now())
 		case <-ctx.Done():
 			return
 		case t.state = <-states:
@@ -104,7 +105,7 @@ func (t *tray) fail(what string, err error) {
 }
 
 func (t *tray) draw() {
-	now := time.Now()
+	now := clock.Now()
 	t.menu.show(rows(t.state, t.failure, now), now)
 	next, summary := summarise(t.state, t.failure)
 	if t.badge == nil || *t.badge != next {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/loop"
 )
 
@@ -43,7 +44,7 @@ func atRest(prompt client.Prompt) bool {
 
 // judge sets the activity.
 func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
-	p, now := &a.Progress, time.Now()
+	p, now := &a.Progress, clock.Now()
 	switch {
 	case p.Exit != nil:
 		if a.Activity == NeedsInput {
@@ -93,12 +94,12 @@ func (v *supervisor) deadline(a Agent) (next time.Time) {
 	case !v.restSince.IsZero() && p.TurnOpen:
 		next = v.restSince.Add(restEndsTurn)
 	case awaitsSubagents(p): // One that fails between turns may report nothing.
-		next = time.Now().Add(10 * time.Second)
+		next = clock.Now().Add(10 * time.Second)
 	case a.Activity == Starting:
 		next = a.LegStart.Add(startPatience)
 	}
-	if p.Transcript != "" && p.Transcript != v.transcript.path && p.Turns > 0 && (p.TurnOpen || time.Since(p.TurnEnd) < time.Minute) {
-		next = loop.Earliest(next, time.Now().Add(500*time.Millisecond))
+	if p.Transcript != "" && p.Transcript != v.transcript.path && p.Turns > 0 && (p.TurnOpen || clock.Since(p.TurnEnd) < time.Minute) {
+		next = loop.Earliest(next, clock.Now().Add(500*time.Millisecond))
 	}
 	return next
 }

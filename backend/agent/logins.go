@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/environ"
 	"belay/backend/fault"
@@ -18,10 +19,10 @@ const probeEvery = 5 * time.Minute
 // probeSoon follows a reply, so a login that does no work is never asked.
 func (s *Service) probeSoon(a Agent) {
 	before, _ := s.probed.Load(a.Login)
-	if last, _ := before.(time.Time); time.Since(last) < probeEvery {
+	if last, _ := before.(time.Time); clock.Since(last) < probeEvery {
 		return
 	}
-	s.probed.Store(a.Login, time.Now().Round(0))
+	s.probed.Store(a.Login, clock.Now())
 	s.spawn(func(ctx context.Context) {
 		place, err := s.Place(ctx, a)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/agent/offer"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/files"
 	"belay/backend/screen"
 	"belay/backend/terminal"
@@ -96,7 +97,7 @@ func (n *news) addReceipt(entry terminal.Entry, facts []client.Fact) []client.Fa
 }
 
 func (n *news) addRuntimeEvents(p *Progress, path string) {
-	now := time.Now()
+	now := clock.Now()
 	// The file is optional, and a plugin's to spoil.
 	p.RuntimeOffset, _ = files.Lines(path, p.RuntimeOffset, func(line []byte) {
 		if at, fact := readRuntimeEvent(line); fact != nil {
@@ -110,7 +111,7 @@ func (n *news) addRuntimeEvents(p *Progress, path string) {
 
 // addScreen adds what a client tells in no other way than on its screen.
 func (n *news) addScreen(a Agent, snapshot screen.Snapshot, prompt client.Prompt, zone *time.Location) {
-	now, p := time.Now(), a.Progress
+	now, p := clock.Now(), a.Progress
 	if failer, shows := a.Login.Client().(client.ScreenFailer); shows {
 		if failure, found := failer.ReadFailure(snapshot, now.In(zone)); found && failure.Class == client.ClassWall {
 			if p.Wall == nil || p.TurnOpen {

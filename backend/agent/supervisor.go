@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/environ"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -144,7 +145,7 @@ func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err er
 	if checker, can := stored.Login.Client().(client.SubagentChecker); can && len(seen.facts) == 0 && awaitsSubagents(stored.Progress) {
 		p := stored.Progress
 		if running := checker.StillRunning(p.Conversation(), p.Subagents); len(running) < len(p.Subagents) {
-			seen.facts = append(seen.facts, timedFact{at: time.Now(), fact: client.SubagentsSeen{IDs: running}})
+			seen.facts = append(seen.facts, timedFact{at: clock.Now(), fact: client.SubagentsSeen{IDs: running}})
 		}
 	}
 	v.follow(&v.transcript, seen.now.Progress.Transcript)

@@ -3,7 +3,8 @@ package agent
 import (
 	"context"
 	"sync"
-	"time"
+
+	"belay/backend/clock"
 )
 
 // Reserve keeps Belay's other services from acting on an agent, so that a message is never typed into a leg that is
@@ -26,7 +27,7 @@ func (s *Service) withSupervisor(a Agent, do func(*supervisor)) {
 
 // Interrupted tells of a turn that Belay has ended, which the client may not report.
 func (s *Service) Interrupted(ctx context.Context, a Agent) error {
-	s.withSupervisor(a, func(v *supervisor) { v.interruptedAt = time.Now() })
+	s.withSupervisor(a, func(v *supervisor) { v.interruptedAt = clock.Now() })
 	_, err := s.Refresh(ctx, a)
 	return err
 }

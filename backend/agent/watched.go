@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/terminal"
 )
 
@@ -14,7 +15,7 @@ func (s *Service) SetWatching(ctx context.Context, name string, watching bool) e
 		return err
 	}
 	if watching {
-		s.watchedUntil.Store(a.ID, time.Now().Add(terminal.FocusLasts).Round(0)) // By the wall clock, so that sleep ends it.
+		s.watchedUntil.Store(a.ID, clock.Now().Add(terminal.FocusLasts))
 	} else {
 		s.watchedUntil.Delete(a.ID)
 	}
@@ -28,7 +29,7 @@ func (s *Service) Watched(ctx context.Context, name string) bool {
 		return false
 	}
 	kept, _ := s.watchedUntil.Load(a.ID)
-	if until, _ := kept.(time.Time); time.Now().Before(until) {
+	if until, _ := kept.(time.Time); clock.Now().Before(until) {
 		return true
 	}
 	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)

@@ -2,17 +2,17 @@ package api
 
 import (
 	"context"
-	"time"
 
 	"belay/backend/api/wire"
 	"belay/backend/audit"
+	"belay/backend/clock"
 	"belay/backend/event"
 )
 
 func (s *Server) auditRoutes() {
 	answer(s, op{"GET", "/audit", ownerOnly, "listAudit", "List who did what, newest first"},
 		func(ctx context.Context, in *wire.AuditQuery) (wire.AuditTrail, error) {
-			return audit.Trail(ctx, s.Agents.Events, *in, time.Now())
+			return audit.Trail(ctx, s.Agents.Events, *in, clock.Now())
 		})
 }
 

@@ -3,9 +3,9 @@ package api
 import (
 	"context"
 	"os"
-	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/version"
 )
@@ -18,7 +18,7 @@ func (s *Server) daemonRoutes() {
 			settings, _ := s.Agents.Logins.Config.Load("", os.Environ())
 			return wire.Status{
 				Running: true, PID: new(os.Getpid()), URL: &s.URL, Version: version.Version, Home: string(s.Agents.Home),
-				Demo: notDemo == nil, Notifications: config.Notifications.In(settings), Pause: config.Pause(settings, time.Now()),
+				Demo: notDemo == nil, Notifications: config.Notifications.In(settings), Pause: config.Pause(settings, clock.Now()),
 			}, nil
 		})
 	act(s, op{"POST", "/shutdown", ownerOnly, "shutDown", "Stop the daemon, and leave the agents running"},

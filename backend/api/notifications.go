@@ -3,9 +3,9 @@ package api
 import (
 	"context"
 	"os"
-	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 )
 
@@ -22,7 +22,7 @@ func (s *Server) notificationRoutes() {
 	answer(s, op{"GET", "/notifications", ownerOnly, "getNotifications", "Say which of the desktop's notifications are wanted, and when"},
 		func(context.Context, *none) (wire.Notifications, error) {
 			settings, err := s.Agents.Logins.Config.Load("", os.Environ())
-			return config.WantedNotifications(settings, time.Now()), err
+			return config.WantedNotifications(settings, clock.Now()), err
 		})
 	answer(s, op{"GET", "/notifications/news", ownerOnly, "getNews", "List what the desktop may notify of"}, s.news)
 	act(s, op{"PUT", "/agents/{name}/watching", ownerOnly, "setWatching", "Say whether the owner is looking at an agent's page"},
@@ -33,7 +33,7 @@ func (s *Server) notificationRoutes() {
 
 func (s *Server) news(ctx context.Context, in *newsInput) (news wire.News, err error) {
 	settings, _ := s.Agents.Logins.Config.Load("", os.Environ()) // A broken file gives the defaults, and so silences nothing.
-	news.Wanted = config.WantedNotifications(settings, time.Now())
+	news.Wanted = config.WantedNotifications(settings, clock.Now())
 	if news.LatestID, err = s.Agents.Attention.LatestID(ctx); err != nil {
 		return news, err
 	}

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
+	"belay/backend/clock"
 	"belay/backend/share"
 )
 
@@ -51,7 +51,7 @@ func (s *Server) failedTooOften(w http.ResponseWriter, r *http.Request) bool {
 
 // overLimit takes a turn, and answers the request if there is none.
 func overLimit(w http.ResponseWriter, r *http.Request, limiter *share.Limiter, key, what string) bool {
-	seconds := int(math.Ceil(limiter.Take(key, time.Now()).Seconds()))
+	seconds := int(math.Ceil(limiter.Take(key, clock.Now()).Seconds()))
 	if seconds > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(seconds))
 		refuse(w, r, &problem{Status: http.StatusTooManyRequests, Kind: "rate-limited", Detail: fmt.Sprintf("too many %s; try again in %d s", what, seconds)})

@@ -14,6 +14,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/caller"
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/share"
 )
@@ -40,11 +41,11 @@ func (s *Server) sign(p pass, expires int64) string {
 func (s *Server) verify(p pass, proof string) bool {
 	stamp, _, _ := strings.Cut(proof, ".")
 	expires, err := strconv.ParseInt(stamp, 10, 64)
-	return err == nil && time.Now().Unix() < expires && hmac.Equal([]byte(proof), []byte(s.sign(p, expires)))
+	return err == nil && clock.Now().Unix() < expires && hmac.Equal([]byte(proof), []byte(s.sign(p, expires)))
 }
 
 func (s *Server) link(path string) wire.Link {
-	expires := time.Now().Add(linkPass.life).Truncate(time.Second).UTC()
+	expires := clock.Now().Add(linkPass.life).Truncate(time.Second).UTC()
 	query := url.Values{"code": {s.sign(linkPass, expires.Unix())}}
 	if path != "/" {
 		query.Set("open", path)
@@ -64,7 +65,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 	case isPerson:
 		cookie, err = s.Share.SignIn(caller.With(r.Context(), caller.Caller{Person: person.Name, Role: person.Role}), query.Get("token"))
 	case !share.Shared(r.Context()) && s.verify(linkPass, query.Get("code")):
-		cookie = s.sign(sessionPass, time.Now().Add(sessionPass.life).Unix())
+		cookie = s.sign(sessionPass, clock.Now().Add(sessionPass.life).Unix())
 	default:
 		s.refuseLink(w, r)
 		return

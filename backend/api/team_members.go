@@ -2,9 +2,9 @@ package api
 
 import (
 	"context"
-	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 )
 
 type (
@@ -28,7 +28,7 @@ type (
 
 func (s *Server) teamMemberRoutes() {
 	answer(s, op{"GET", "/team/members", ownerOnly, "listMembers", "List the team, with each member's rights, activity and usage"},
-		func(ctx context.Context, _ *none) ([]wire.Member, error) { return s.Team.Members(ctx, time.Now()) })
+		func(ctx context.Context, _ *none) ([]wire.Member, error) { return s.Team.Members(ctx, clock.Now()) })
 	answer(s, op{"POST", "/team/members", ownerOnly, "admitMember", "Admit an agent that Belay does not start"},
 		func(ctx context.Context, in *body[wire.NewMember]) (wire.Credential, error) {
 			token, err := s.Team.Admit(ctx, in.Body.Name, in.Body.MemberChange)

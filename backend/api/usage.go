@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/caller"
+	"belay/backend/clock"
 	"belay/backend/login"
 )
 
@@ -25,7 +26,7 @@ func (s *Server) usageRoutes() {
 		})
 	answer(s, op{"GET", "/usage/history", ownerOnly, "getUsageHistory", "Give each window's readings over time"},
 		func(ctx context.Context, in *historyInput) ([]wire.Series, error) {
-			return s.Agents.Usage.History(ctx, time.Now().Add(-time.Duration(in.Hours)*time.Hour))
+			return s.Agents.Usage.History(ctx, clock.Now().Add(-time.Duration(in.Hours)*time.Hour))
 		})
 	probe := fromCaller(s, func(ctx context.Context, place login.Place) (*none, error) {
 		ids, err := s.Agents.Logins.All(ctx)

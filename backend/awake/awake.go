@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/loop"
@@ -55,7 +56,7 @@ func (s *Service) step(ctx context.Context) (next time.Time, err error) {
 			s.release = func() {} // The system is asked again for the next stretch of work.
 		}
 	}
-	return time.Now().Add(time.Minute), nil // An edit of the settings file has no event.
+	return clock.Now().Add(time.Minute), nil // An edit of the settings file has no event.
 }
 
 func (s *Service) letGo() {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"belay/backend/api/wire"
 	"belay/backend/card/pipeline"
 	"belay/backend/card/queue"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/plain"
@@ -129,7 +129,7 @@ func (s *Service) settled(ctx context.Context, id int64) (wire.Card, error) {
 
 func (c *change) review(reviewer string, approved bool, comment string) {
 	st := &c.State.V
-	c.Reviews = append(c.Reviews, wire.CardVerdict{At: time.Now().UTC(), By: reviewer, Station: c.station().Name, Approved: approved, Comment: comment})
+	c.Reviews = append(c.Reviews, wire.CardVerdict{At: clock.Now().UTC(), By: reviewer, Station: c.station().Name, Approved: approved, Comment: comment})
 	if !approved {
 		c.tell("changes-requested", "Changes were requested by "+reviewer+".", nil)
 		c.Feedback, st.Bounces = "A reviewer asks for these changes:\n\n"+comment, 0

@@ -11,6 +11,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/card/pipeline"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/proc"
 	"belay/backend/store"
@@ -161,7 +162,7 @@ func (c *card) begin(next step, format string, args ...any) {
 
 func (c *card) enqueue() {
 	if c.rest(queued, "It is queued."); c.State.V.QueuedAt.IsZero() {
-		c.State.V.QueuedAt = time.Now()
+		c.State.V.QueuedAt = clock.Now()
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/card/pipeline"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/fault"
 	"belay/backend/handoff"
@@ -60,7 +61,7 @@ func (s *Service) choose(ctx context.Context, c card, place login.Place) (int, c
 	chain := c.station().Chain
 	options, checked := make([]chooser.Option, len(chain)), make([]bool, len(chain))
 	for i, link := range chain {
-		quota, err := s.Agents.Usage.Of(ctx, login.ID(link.Login), time.Now())
+		quota, err := s.Agents.Usage.Of(ctx, login.ID(link.Login), clock.Now())
 		if err != nil {
 			return 0, chooser.Choice{}, err
 		}
@@ -73,7 +74,7 @@ func (s *Service) choose(ctx context.Context, c card, place login.Place) (int, c
 		}
 	}
 	for {
-		choice := chooser.Choose(options, chooser.Situation{Occasion: chooser.Asked, Now: time.Now()})
+		choice := chooser.Choose(options, chooser.Situation{Occasion: chooser.Asked, Now: clock.Now()})
 		i := slices.IndexFunc(choice.Verdicts, func(v chooser.Verdict) bool { return v.Chosen })
 		if i < 0 || checked[i] {
 			return i + 1, choice, ctx.Err()
@@ -102,7 +103,7 @@ func (c *change) doWithout(choice chooser.Choice) {
 	}
 	why, st := strings.Join(slices.Compact(reasons), "; "), &c.State.V
 	refused, blocked := choice.Blocked(login.ID(st.Login))
-	switch soon := time.Now().Add(time.Minute << st.Retries); {
+	switch soon := clock.Now().Add(time.Minute << st.Retries); {
 	case st.Transient && st.Retries < maxRetries:
 		st.Spent, st.Transient = nil, false
 		st.Retries++
@@ -121,7 +122,7 @@ func (c *change) doWithout(choice chooser.Choice) {
 
 func (c *change) park(until time.Time, why string) {
 	before := c.State.V
-	c.rest(queued, "It is parked until %s: %s.", plain.Moment(until, time.Now()), sentence(why))
+	c.rest(queued, "It is parked until %s: %s.", plain.Moment(until, clock.Now()), sentence(why))
 	if c.State.V.wait = (wait{Waits: forQuota, WakesAt: until}); !until.Equal(before.WakesAt) {
 		c.tell("parked", c.State.V.Detail, nil)
 	}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"belay/backend/api/wire"
 	"belay/backend/card/pipeline"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/handoff"
@@ -89,7 +89,7 @@ func (s *Service) conclude(ctx context.Context, c card, l leg, run headless.Run)
 			name := strings.TrimPrefix(file, pipeline.Folder+"/")
 			open := (file == pipeline.PlanFile || file == specFile) && config.OpenArtifacts.In(place.Settings)
 			c.Artifacts = append(slices.DeleteFunc(c.Artifacts, func(a wire.CardArtifact) bool { return a.Station == l.Station }),
-				wire.CardArtifact{Station: l.Station, Name: name, Text: text, At: time.Now().UTC(), Open: open})
+				wire.CardArtifact{Station: l.Station, Name: name, Text: text, At: clock.Now().UTC(), Open: open})
 			c.tell("artifact", l.Login.Title()+" wrote "+name+".", event.Data{"name": name, "open": open})
 		}
 		if c.Feedback = ""; c.State.V.Stop != queued { // A station that was reassigned is not left.

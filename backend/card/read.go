@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/card/queue"
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/login"
@@ -160,7 +161,7 @@ func (s *Service) Floor(ctx context.Context, query wire.FloorQuery) (floor wire.
 	}
 	spans, err := store.All[span](ctx, s.Agents.DB, `SELECT card, title, repo, kind, leases, blocker, began_at, ended_at
 		FROM card_spans JOIN cards ON cards.id = card WHERE ended_at IS NULL OR ended_at > ? ORDER BY card_spans.id DESC LIMIT 1000`,
-		store.At(time.Now().Add(-time.Duration(query.Hours)*time.Hour)))
+		store.At(clock.Now().Add(-time.Duration(query.Hours)*time.Hour)))
 	if err != nil {
 		return floor, err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/card/queue"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/store"
 	"belay/backend/worktree"
@@ -72,7 +73,7 @@ func (s *Service) schedule(ctx context.Context) (wake time.Time, err error) {
 }
 
 func (s *Service) survey(ctx context.Context, cards []card, unpark bool) (floor queue.State, err error) {
-	floor.Now, floor.Ended = time.Now(), map[string]bool{}
+	floor.Now, floor.Ended = clock.Now(), map[string]bool{}
 	var needed []int64
 	for _, c := range cards {
 		sp, st := c.Spec.V, c.State.V

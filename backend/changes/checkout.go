@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/agent"
+	"belay/backend/clock"
 	"belay/backend/git"
 )
 
@@ -44,7 +45,7 @@ func (c *checkout) live() []agent.Agent {
 
 // lookSoon asks for a look, not before an instant.
 func (c *checkout) lookSoon(notBefore time.Time) {
-	at := time.Now().Add(settle).Round(0)
+	at := clock.Now().Add(settle)
 	if at.Before(notBefore) {
 		at = notBefore
 	}
@@ -54,7 +55,7 @@ func (c *checkout) lookSoon(notBefore time.Time) {
 }
 
 func (s *Service) look(ctx context.Context, c *checkout) {
-	began, before := time.Now(), c.seen
+	now, began, before := clock.Now(), time.Now(), c.seen
 	c.filesChanged.Store(false)
 	seen, err := s.snapshot(ctx, c)
 	if err != nil && ctx.Err() != nil {
@@ -68,12 +69,12 @@ func (s *Service) look(ctx context.Context, c *checkout) {
 		c.problem = err.Error()
 	}
 	same := seen == before || seen != nil && before != nil && seen.tree == before.tree && seen.head == before.head
-	if same && began.Sub(c.calm) < c.backOff+2*settle {
+	if same && now.Sub(c.calm) < c.backOff+2*settle {
 		c.backOff = min(max(2*c.backOff, settle), longestRest)
 	} else {
 		c.backOff = 0
 	}
-	c.due, c.rested = time.Time{}, time.Now().Add(restPerWork*time.Since(began)).Round(0)
+	c.due, c.rested = time.Time{}, clock.Now().Add(restPerWork*time.Since(began))
 	c.calm = c.rested.Add(c.backOff)
 	if retry {
 		c.lookSoon(c.calm)

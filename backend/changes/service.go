@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/environ"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -87,7 +88,7 @@ func (s *Service) step(ctx context.Context) (next time.Time, err error) {
 		}
 	}
 	for _, c := range s.checkouts {
-		if !c.due.IsZero() && !c.due.After(time.Now()) {
+		if !c.due.IsZero() && !c.due.After(clock.Now()) {
 			s.look(ctx, c)
 		}
 		next = loop.Earliest(next, c.due)
@@ -127,7 +128,7 @@ func (s *Service) gather(ctx context.Context, agents []agent.Agent) error {
 	for root, p := range places {
 		c := s.checkouts[root]
 		if c == nil {
-			c = &checkout{due: time.Now()}
+			c = &checkout{due: clock.Now()}
 			c.stirred = func() {
 				if !c.filesChanged.Swap(true) {
 					s.loop.Poke()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/loop"
 	"belay/backend/store"
@@ -44,11 +45,11 @@ func (s *Service) Serve(ctx context.Context) {
 		})
 	})
 	watching := watches{}
-	s.loop.Run(ctx, "code statistics", func(ctx context.Context) (time.Time, error) { return s.step(ctx, watching, time.Now()) })
+	s.loop.Run(ctx, "code statistics", func(ctx context.Context) (time.Time, error) { return s.step(ctx, watching, clock.Now()) })
 }
 
 func (s *Service) markStale(repo string) {
-	s.stale.LoadOrStore(repo, time.Now().Add(settle).Round(0))
+	s.stale.LoadOrStore(repo, clock.Now().Add(settle))
 	s.loop.Poke()
 }
 

@@ -5,9 +5,9 @@ import (
 	"context"
 	"os"
 	"sync"
-	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/environ"
 	"belay/backend/event"
@@ -52,7 +52,7 @@ func (s *Service) Count(ctx context.Context, query wire.CodeStatsQuery) (stats w
 		return stats, err
 	}
 	defer s.markStale(r.path) // The board then agrees, even after a change that moved no ref.
-	return s.count(ctx, r, env, time.Now().In(env.Zone()))
+	return s.count(ctx, r, env, clock.Now().In(env.Zone()))
 }
 
 // OfRoom reads the last count of a room's repository. It runs no git.

@@ -9,6 +9,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -149,7 +150,7 @@ func (s *Service) beginAsked(ctx context.Context, a agent.Agent, h handoff) (nex
 		return next, s.withdraw(ctx, h, failedKind, err.Error())
 	}
 	if awaited, err := s.awaited(ctx, a, place, h.To, false); awaited != "" || err != nil {
-		if asked := a.Progress.NotesAskedAt; time.Since(asked) < notesPatience {
+		if asked := a.Progress.NotesAskedAt; clock.Since(asked) < notesPatience {
 			next = asked.Add(notesPatience + time.Second)
 		}
 		return next, errors.Join(err, s.settle(ctx, a, h, pendingOutlook(h, awaited)))
@@ -175,7 +176,7 @@ func (s *Service) beginAsked(ctx context.Context, a agent.Agent, h handoff) (nex
 	defer s.agents.Reserve(a)()
 	a, calm, err := s.recheck(ctx, a)
 	if !calm {
-		return time.Now().Add(lookAgain / 4), err
+		return clock.Now().Add(lookAgain / 4), err
 	} else if a.Progress.Wall != nil {
 		h.Request.V.Reason = wallReason(a)
 	}

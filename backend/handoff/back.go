@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/handoff/chooser"
@@ -23,7 +24,7 @@ func (s *Service) wayBack(ctx context.Context, a agent.Agent, place login.Place,
 		AND id > (SELECT coalesce(max(id), 0) FROM handoffs WHERE agent = ?1 AND step = 'done' AND request ->> 'asked')`, a.Name)
 	own := slices.IndexFunc(ladder, func(o chooser.Option) bool { return o.Current })
 	above := slices.DeleteFunc(slices.Clone(ladder[:max(own, 0)]), func(o chooser.Option) bool { return !slices.Contains(left, o.Login) })
-	situation := chooser.Situation{Rules: rulesOf(place.Settings), Occasion: chooser.Early, Now: time.Now()}
+	situation := chooser.Situation{Rules: rulesOf(place.Settings), Occasion: chooser.Early, Now: clock.Now()}
 	situation.MaxPerHour = 1 // An offer is no move, so the cap is not for it.
 	back, found := chooser.Choose(above, situation).Chosen()
 	if !found || a.Progress.Wall != nil || s.agents.Logins.Check(ctx, back.Login, place, login.Recent).Problem != "" {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/agent"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/handoff/chooser"
 	"belay/backend/login"
@@ -128,7 +129,7 @@ func (s *Service) ladder(ctx context.Context, a agent.Agent, settings config.Set
 		if t.named.Login == "" {
 			o.FailedToStart, o.Reserve = slices.Contains(t.failed, o.Login), float64(config.Reserve.Of(string(o.Login), settings))
 		}
-		o.Quota, err = s.agents.Usage.Of(ctx, o.Login, time.Now())
+		o.Quota, err = s.agents.Usage.Of(ctx, o.Login, clock.Now())
 	}
 	return options, err
 }
@@ -139,9 +140,9 @@ func (s *Service) choose(ctx context.Context, a agent.Agent, place login.Place, 
 	if err != nil {
 		return chooser.Choice{}, err
 	}
-	situation := chooser.Situation{Rules: rulesOf(place.Settings), Occasion: t.occasion, Now: time.Now()}
+	situation := chooser.Situation{Rules: rulesOf(place.Settings), Occasion: t.occasion, Now: clock.Now()}
 	moves, err := store.All[store.Time](ctx, s.agents.DB, `SELECT at FROM handoffs WHERE agent = ? AND at > ? AND step != ?
-		AND request ->> 'asked' IS NULL ORDER BY at`, a.Name, store.At(time.Now().Add(-time.Hour)), cancelled)
+		AND request ->> 'asked' IS NULL ORDER BY at`, a.Name, store.At(clock.Now().Add(-time.Hour)), cancelled)
 	for _, at := range moves {
 		situation.Moves = append(situation.Moves, at.Time)
 	}

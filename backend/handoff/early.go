@@ -11,6 +11,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/agent/offer"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/handoff/bundle"
@@ -43,7 +44,7 @@ func earlyIntent(a agent.Agent, ladder []chooser.Option, settings config.Setting
 	if own < 0 {
 		return in, false
 	}
-	if window, past := ladder[own].PastThreshold(rulesOf(settings), time.Now()); past {
+	if window, past := ladder[own].PastThreshold(rulesOf(settings), clock.Now()); past {
 		in.short, in.Reason = fmt.Sprintf("%s window at %.0f%%", window.Label(), window.UsedPercent), window.String()+"."
 		return in, true
 	}
@@ -66,7 +67,7 @@ func (s *Service) watchRunning(ctx context.Context, a agent.Agent, last handoff)
 		if wanted, err = s.hasWorkLeft(ctx, a, place); err != nil {
 			return next, err
 		} else if a.Progress.TurnOpen {
-			next = time.Now().Add(lookAgain)
+			next = clock.Now().Add(lookAgain)
 		}
 	}
 	back, err := s.wayBack(ctx, a, place, ladder)
@@ -117,7 +118,7 @@ func (s *Service) pursue(ctx context.Context, a agent.Agent, place login.Place, 
 	}
 	if err != nil || awaited != "" {
 		text := fmt.Sprintf("%s: hands off to %s, waiting for %s", in.short, to.Title(), awaited)
-		return agent.Outlook{Text: text, HoldsMail: true}, time.Now().Add(lookAgain), err
+		return agent.Outlook{Text: text, HoldsMail: true}, clock.Now().Add(lookAgain), err
 	}
 	in.terms.maxAge, in.terms.from = login.Fresh, a.Login
 	if outlook.Text, err = pick(); outlook.Text != "" || err != nil {
@@ -126,7 +127,7 @@ func (s *Service) pursue(ctx context.Context, a agent.Agent, place login.Place, 
 	defer s.agents.Reserve(a)()
 	a, calm, err := s.recheck(ctx, a)
 	if !calm {
-		return outlook, time.Now().Add(lookAgain / 4), err
+		return outlook, clock.Now().Add(lookAgain / 4), err
 	}
 	h := newHandoff(a, to.Option, in.request)
 	return outlook, next, s.begin(ctx, a, place, &h)
@@ -139,7 +140,7 @@ func (s *Service) awaited(ctx context.Context, a agent.Agent, place login.Place,
 	switch asked := !p.NotesAskedAt.IsZero(); {
 	case p.Exit != nil, p.Wall != nil && !p.TurnOpen:
 		return "", nil
-	case asked && p.TurnOpen && p.TurnStart.Before(p.NotesAskedAt) && len(p.Tools) == 0 && time.Since(p.NotesAskedAt) > notesPatience:
+	case asked && p.TurnOpen && p.TurnStart.Before(p.NotesAskedAt) && len(p.Tools) == 0 && clock.Since(p.NotesAskedAt) > notesPatience:
 		return "", nil
 	case awaited == "" && (a.Activity == agent.Working || a.Activity == agent.Starting):
 		return "its prompt", nil
@@ -160,7 +161,7 @@ func (s *Service) awaitedPerson(ctx context.Context, a agent.Agent) (string, err
 	info, err := s.agents.Holder(a).Info(ctx)
 	if err != nil {
 		return "", err
-	} else if info.LastTyped.After(a.Progress.TurnStart) && time.Since(info.LastTyped) < typingPause {
+	} else if info.LastTyped.After(a.Progress.TurnStart) && clock.Since(info.LastTyped) < typingPause {
 		return "you to stop typing", nil
 	}
 	prompt, err := s.agents.Prompt(ctx, a)
@@ -193,14 +194,14 @@ func (s *Service) hasWorkLeft(ctx context.Context, a agent.Agent, place login.Pl
 		return waiting, err
 	}
 	p, count := a.Progress, s.todos[a.Name]
-	if changed := count.transcript != p.Transcript || count.offset != p.Offset; changed && (!p.TurnOpen || time.Now().After(count.stale)) {
+	if changed := count.transcript != p.Transcript || count.offset != p.Offset; changed && (!p.TurnOpen || clock.Now().After(count.stale)) {
 		began := time.Now()
 		digest, err := s.digest(ctx, a, place)
 		if err != nil {
 			return false, err
 		}
 		open := slices.DeleteFunc(digest.Todos, func(todo client.Todo) bool { return strings.EqualFold(todo.Status, "completed") })
-		count = todoCount{p.Transcript, p.Offset, len(open), time.Now().Add(20 * time.Since(began))}
+		count = todoCount{p.Transcript, p.Offset, len(open), clock.Now().Add(20 * time.Since(began))}
 		s.todos[a.Name] = count
 	}
 	return count.open > 0, nil

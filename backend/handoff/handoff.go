@@ -6,11 +6,11 @@ package handoff
 
 import (
 	"context"
-	"time"
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/handoff/bundle"
 	"belay/backend/handoff/chooser"
@@ -107,7 +107,7 @@ func latest(ctx context.Context, q store.Querier, name string) (handoff, error) 
 // moving lists the hand-offs that have begun to act and not finished.
 func (s *Service) moving(ctx context.Context) ([]handoff, error) {
 	return store.All[handoff](ctx, s.agents.DB, `SELECT * FROM handoffs
-		WHERE step NOT IN ('done', 'failed', 'cancelled') AND step != 'pending' AND step_at > ?`, store.At(time.Now().Add(-firstTurnPatience)))
+		WHERE step NOT IN ('done', 'failed', 'cancelled') AND step != 'pending' AND step_at > ?`, store.At(clock.Now().Add(-firstTurnPatience)))
 }
 
 // List gives an agent's hand-offs, latest first.

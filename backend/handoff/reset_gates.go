@@ -11,6 +11,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/attention"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/files"
 	"belay/backend/handoff/bundle"
@@ -74,7 +75,7 @@ func (s *Service) advanceReset(ctx context.Context, a agent.Agent, r reset) erro
 		return s.failReset(ctx, r, "moved-on", "a prompt was sent after the state was saved")
 	case r.Step == settling:
 		return s.awaitQuiet(ctx, a, r)
-	case time.Since(r.StepAt.Time) > clearPatience:
+	case clock.Since(r.StepAt.Time) > clearPatience:
 		return s.failReset(ctx, r, "prompt-occupied", m.Detail)
 	}
 	return nil
@@ -96,16 +97,16 @@ func (s *Service) awaitState(ctx context.Context, a agent.Agent, r reset, reques
 			r.Plan.V.SavedAt = request.ResolvedAt.Time
 		}
 		return s.write(ctx, func(tx *store.Tx) error { return s.moveReset(ctx, tx, &r, settling, "Its state is saved", nil) })
-	case time.Since(r.At.Time) > patience:
+	case clock.Since(r.At.Time) > patience:
 		return s.failReset(ctx, r, gate, why)
 	}
 	return nil
 }
 
 func (s *Service) awaitQuiet(ctx context.Context, a agent.Agent, r reset) error {
-	plan, waited := &r.Plan.V, time.Since(r.StepAt.Time)
+	plan, waited := &r.Plan.V, clock.Since(r.StepAt.Time)
 	quiet := a.Progress.InFlight() == "" && a.Activity == agent.Idle &&
-		time.Since(a.Progress.TurnEnd) >= time.Duration(plan.QuietWindow)*time.Millisecond
+		clock.Since(a.Progress.TurnEnd) >= time.Duration(plan.QuietWindow)*time.Millisecond
 	gate, why, _ := checkState(inFolder(a, stateFile(a.Name)), *plan)
 	switch {
 	case quiet && gate == "":
@@ -143,7 +144,7 @@ func (s *Service) awaitQuiet(ctx context.Context, a agent.Agent, r reset) error 
 }
 
 func (s *Service) reorient(ctx context.Context, a agent.Agent, r reset, command mail.Message) error {
-	if a.Progress.ConversationID == r.Plan.V.Conversation && time.Since(command.ResolvedAt.Time) < freshPatience {
+	if a.Progress.ConversationID == r.Plan.V.Conversation && clock.Since(command.ResolvedAt.Time) < freshPatience {
 		return nil
 	}
 	place, _ := s.agents.Place(ctx, a) // Without its variables, the scrubber still knows its patterns.
@@ -161,7 +162,7 @@ func (s *Service) finishReset(ctx context.Context, a agent.Agent, r reset, reori
 		return nil
 	case reorientation.Status != mail.Delivered:
 		return s.failReset(ctx, r, "not-delivered", fmt.Sprintf("the re-orientation, message %d, is %s", reorientation.ID, reorientation.Status))
-	case unchanged && time.Since(reorientation.ResolvedAt.Time) < 5*freshPatience:
+	case unchanged && clock.Since(reorientation.ResolvedAt.Time) < 5*freshPatience:
 		return nil
 	case unchanged:
 		r.Plan.V.Cleared = false
@@ -198,7 +199,7 @@ func (s *Service) advanceResets(ctx context.Context) (next time.Time, err error)
 	defer s.turn.Unlock()
 	open, err := openResets(ctx, s.agents.DB, "")
 	for _, r := range open {
-		next = time.Now().Add(resetTick) // It waits on a file and on spans of quiet, which have no events.
+		next = clock.Now().Add(resetTick) // It waits on a file and on spans of quiet, which have no events.
 		a, failure := s.agents.Get(ctx, r.Agent)
 		if p := a.Progress; failure == nil && (!a.Live() || a.Leg != r.Leg || a.Phase != "" || p.Wall != nil && !p.TurnOpen) {
 			failure = s.failReset(ctx, r, "terminal-lost", "the agent ended, hit a wall or was handed off")

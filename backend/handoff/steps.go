@@ -11,6 +11,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/attention"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/login"
 	"belay/backend/plain"
 	"belay/backend/secret"
@@ -124,7 +125,7 @@ func (s *Service) startLeg(ctx context.Context, a agent.Agent, h handoff) error 
 // confirm calls a hand-off done only once the new leg is at work, in the conversation that was meant.
 func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next time.Time, err error) {
 	deadline := h.StepAt.Add(firstTurnPatience)
-	if time.Now().After(deadline) { // The daemon may have been down, so catch up before judging.
+	if clock.Now().After(deadline) { // The daemon may have been down, so catch up before judging.
 		if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
 			return next, err
 		}
@@ -138,7 +139,7 @@ func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next t
 		return next, s.failStart(ctx, a, h, fmt.Sprintf("it exited with code %d%s", *p.Exit, s.lastWords(ctx, a, h)))
 	case a.Activity == agent.NeedsInput:
 		return next, s.stall(ctx, a, h, "it stopped at a dialog: "+a.Detail)
-	case time.Now().After(deadline):
+	case clock.Now().After(deadline):
 		return next, s.stall(ctx, a, h, "it has not begun to work")
 	}
 	return deadline, nil

@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/handoff/chooser"
@@ -55,7 +56,7 @@ func (s *Service) watchStopped(ctx context.Context, a agent.Agent, last handoff)
 	stop := fmt.Sprint(a.Leg, a.Progress.Wall)
 	kept, _ := s.stuck.Load(a.ID)
 	known, _ := kept.(stall)
-	if known.stop == stop && (known.until.IsZero() || time.Now().Before(known.until)) {
+	if known.stop == stop && (known.until.IsZero() || clock.Now().Before(known.until)) {
 		return known.until, nil
 	}
 	if awaited, err := s.awaitedQueue(ctx); awaited != "" || err != nil {
@@ -63,7 +64,7 @@ func (s *Service) watchStopped(ctx context.Context, a agent.Agent, last handoff)
 	}
 	if a.Phase == agent.Waiting && a.Progress.Wall != nil { // Its person may have come back meanwhile.
 		if awaited, err := s.awaitedPerson(ctx, a); awaited != "" || err != nil {
-			return time.Now().Add(lookAgain), err
+			return clock.Now().Add(lookAgain), err
 		}
 	}
 	looking := stall{stop: stop}
@@ -72,7 +73,7 @@ func (s *Service) watchStopped(ctx context.Context, a agent.Agent, last handoff)
 	if err != nil {
 		s.stuck.Delete(a.ID)
 	} else {
-		s.stuck.CompareAndSwap(a.ID, looking, stall{stop, next.Round(0)}) // Unless Reconsider came between.
+		s.stuck.CompareAndSwap(a.ID, looking, stall{stop, next}) // Unless Reconsider came between.
 	}
 	return next, err
 }
@@ -97,12 +98,12 @@ func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff
 		a, calm, err = s.recheck(ctx, a)
 		chosen, found := choice.Chosen()
 		if _, stopped := stopOf(a, last); !stopped || !calm {
-			return time.Now().Add(lookAgain / 4), err
+			return clock.Now().Add(lookAgain / 4), err
 		} else if refused, blocked := choice.Blocked(a.Login); blocked && a.Progress.Wall != nil && (a.Progress.Turns > 0 || !a.Progress.Restored) {
 			to, why.Blocked = refused.Option, reasons(choice) // One that a person has just restored waits instead.
 		} else if !found {
 			// A login may also be installed or signed in meanwhile, which nothing announces.
-			return loop.Earliest(choice.RetryAt, time.Now().Add(5*time.Minute)), s.wait(ctx, a, why, choice)
+			return loop.Earliest(choice.RetryAt, clock.Now().Add(5*time.Minute)), s.wait(ctx, a, why, choice)
 		} else if to = chosen.Option; to.Current {
 			why.Reason += " The limit has reset."
 		}
@@ -113,11 +114,11 @@ func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff
 
 // back says when a login is usable again, as a sentence, or "" if it is not walled.
 func (s *Service) back(ctx context.Context, id login.ID) (string, error) {
-	quota, err := s.agents.Usage.Of(ctx, id, time.Now())
+	quota, err := s.agents.Usage.Of(ctx, id, clock.Now())
 	if len(quota.Walls) == 0 {
 		return "", err
 	}
-	return id.Title() + " " + quota.Walls[0].Back(time.Now()) + ".", err
+	return id.Title() + " " + quota.Walls[0].Back(clock.Now()) + ".", err
 }
 
 // wait leaves an agent where it is, and tells the owner why and until when.
@@ -128,7 +129,7 @@ func (s *Service) wait(ctx context.Context, a agent.Agent, why request, choice c
 	}
 	outlook, resumes := agent.Outlook{ResumesAt: choice.RetryAt}, ""
 	if !choice.RetryAt.IsZero() {
-		resumes = " Work resumes at " + plain.Moment(choice.RetryAt, time.Now()) + "."
+		resumes = " Work resumes at " + plain.Moment(choice.RetryAt, clock.Now()) + "."
 	}
 	if a.Progress.Wall == nil { // No client is running, and the owner has been told of the one that failed.
 		s.showWait(ctx, a, "no login can take over", choice.RetryAt)

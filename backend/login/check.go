@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/plain"
 	"belay/backend/store"
@@ -74,7 +75,7 @@ func (s *Service) status(ctx context.Context, opened Opened, maxAge time.Duratio
 	stable := opened.Env.Without("PWD", "OLDPWD", "_")
 	key := checkKey(sha256.Sum256([]byte(opened.Program + "\x00" + strings.Join(stable, "\x00"))))
 	kept, _ := s.checks.Load(key)
-	if past, ok := kept.(pastCheck); ok && time.Since(past.at) < maxAge && (past.status.SignedIn || time.Since(past.at) < failedCheckLife) {
+	if past, ok := kept.(pastCheck); ok && clock.Since(past.at) < maxAge && (past.status.SignedIn || clock.Since(past.at) < failedCheckLife) {
 		return past.status, past.err
 	}
 	limited, cancel := context.WithTimeout(ctx, 30*time.Second)
@@ -84,7 +85,7 @@ func (s *Service) status(ctx context.Context, opened Opened, maxAge time.Duratio
 		return status, ctx.Err()
 	}
 	status.Account, status.Plan = plain.Line(status.Account, 100), plain.Line(status.Plan, 40)
-	s.checks.Store(key, pastCheck{status, err, time.Now().Round(0)})
+	s.checks.Store(key, pastCheck{status, err, clock.Now()})
 	if err != nil || !status.SignedIn {
 		return status, err
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"log/slog"
 	"time"
+
+	"belay/backend/clock"
 )
 
 // Go's timers stop while a laptop sleeps, so a far deadline is compared with the wall clock this often.
@@ -13,8 +15,7 @@ const clockCheck = 5 * time.Second
 // Loop is woken by Poke. Pokes that come during a step are one more step.
 type Loop struct{ poked chan struct{} }
 
-// Step does what is due, and returns when it next has something to do, or zero. A deadline that it keeps in memory
-// needs Round(0): compared by the monotonic clock, it would be late by the length of a sleep.
+// Step does what is due, and returns when it next has something to do, or zero. Its times come from package clock.
 type Step func(ctx context.Context) (next time.Time, err error)
 
 // New makes a loop.
@@ -38,17 +39,17 @@ func (l Loop) Run(ctx context.Context, name string, step Step) {
 		} else if ctx.Err() == nil {
 			backOff = min(max(2*backOff, 250*time.Millisecond), time.Minute)
 			slog.ErrorContext(ctx, "step failed", "loop", name, "error", err, "retry", backOff)
-			next = Earliest(next, time.Now().Add(backOff))
+			next = Earliest(next, clock.Now().Add(backOff))
 		}
-		l.wait(ctx, next.Round(0))
+		l.wait(ctx, next)
 	}
 }
 
 func (l Loop) wait(ctx context.Context, deadline time.Time) {
-	for deadline.IsZero() || time.Now().Before(deadline) {
+	for deadline.IsZero() || clock.Now().Before(deadline) {
 		var tick <-chan time.Time
 		if !deadline.IsZero() {
-			tick = time.After(min(time.Until(deadline), clockCheck))
+			tick = time.After(min(clock.Until(deadline), clockCheck))
 		}
 		select {
 		case <-ctx.Done():

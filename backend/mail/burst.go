@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/store"
 )
 
@@ -67,7 +68,7 @@ func compose(due []Message, room int) (text string, told []Message) {
 	for _, m := range due {
 		m.Attempt.V.Text = ""
 		part := m.text()
-		if m.Late(time.Now()) {
+		if m.Late(clock.Now()) {
 			part += "\n(That message is late: it was due at " + m.NotBefore.UTC().Format(time.RFC3339) + ".)"
 		}
 		switch {

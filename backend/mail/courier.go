@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -78,12 +79,12 @@ func (c *courier) step(ctx context.Context) (next time.Time, idle bool, err erro
 	}
 	why, err := c.advance(ctx, m)
 	if errors.Is(err, terminal.ErrGone) { // Its supervisor is about to say so.
-		why, err = hold{reason: "no-live-pty", detail: "the agent's terminal has gone", until: time.Now().Add(time.Second)}, nil
+		why, err = hold{reason: "no-live-pty", detail: "the agent's terminal has gone", until: clock.Now().Add(time.Second)}, nil
 	}
 	if err != nil {
 		return next, false, err
 	} else if why.reason == "" {
-		return cmp.Or(why.until, time.Now()), false, nil
+		return cmp.Or(why.until, clock.Now()), false, nil
 	}
 	next, err = c.holdAll(ctx, why, now)
 	return loop.Earliest(due.Time, why.until, next), false, err
@@ -132,7 +133,7 @@ func (c *courier) advance(ctx context.Context, m Message) (hold, error) {
 
 // judge is the gate with the keyboard left free, so that a person who is typing is not held up by a look.
 func (c *courier) judge(ctx context.Context, a agent.Agent, m Message) (hold, error) {
-	quota, err := c.agents.Usage.Of(ctx, a.Login, time.Now())
+	quota, err := c.agents.Usage.Of(ctx, a.Login, clock.Now())
 	if why := holdOfAgent(a, len(quota.Walls) > 0); err != nil || why.reason != "" {
 		return why, err
 	}
@@ -140,7 +141,7 @@ func (c *courier) judge(ctx context.Context, a agent.Agent, m Message) (hold, er
 	for patience := time.Now().Add(2 * echoTime); ; time.Sleep(echoTime / 10) {
 		sight, err := c.agents.Holder(a).Look(ctx)
 		prompt := reader.ReadScreen(sight.Screen)
-		why := holdOfScreen(a.Progress, prompt, sight, time.Now())
+		why := holdOfScreen(a.Progress, prompt, sight, clock.Now())
 		// A sender is not told of a hold that is only a half-drawn frame, or the last key's echo.
 		if passing := !why.until.IsZero() || sight.Screen.Modes.Drawing; err != nil || !passing || m.Reason != "" || time.Now().After(patience) {
 			if next := c.holdForHandoff(ctx, a, m, quota); next.reason != "" && !why.removable {
@@ -164,7 +165,7 @@ func (c *courier) holdForHandoff(ctx context.Context, a agent.Agent, m Message, 
 			return limits[w.Name] > 0 && w.UsedPercent >= limits[w.Name] && usage.Covers(w.Model, a.Progress.Model)
 		})
 	}
-	return holdForHandoff(a, m.Reason != "" && !a.Progress.TurnOpen, past, time.Now())
+	return holdForHandoff(a, m.Reason != "" && !a.Progress.TurnOpen, past, clock.Now())
 }
 
 func (c *courier) watch(ctx context.Context, a agent.Agent) {
@@ -190,7 +191,7 @@ func (c *courier) holdAll(ctx context.Context, why hold, due store.Time) (next t
 		changed := tx.Exec(ctx, `UPDATE messages SET reason = ?3, detail = ?4, stuck_since = iif(`+stuck+`, coalesce(stuck_since, ?6), NULL)`+held+
 			` AND (reason, detail, stuck_since IS NOT NULL) != (?3, ?4, `+stuck+`)`, c.name, due, why.reason, why.detail, why.removable, store.Now())
 		overdue := tx.Exec(ctx, `UPDATE messages SET escalated = NOT escalated`+held+` AND escalated != coalesce(stuck_since <= ?3, FALSE)`,
-			c.name, due, store.At(time.Now().Add(-patience)))
+			c.name, due, store.At(clock.Now().Add(-patience)))
 		first, _, err := store.One[store.Time](ctx, tx, `SELECT min(stuck_since) FROM messages`+held+` AND NOT escalated`, c.name, due)
 		if !first.IsZero() {
 			next = first.Add(patience)
@@ -209,7 +210,7 @@ func (c *courier) holdAll(ctx context.Context, why hold, due store.Time) (next t
 
 // open stores a new attempt, and reports false if the message has been recalled meanwhile.
 func (c *courier) open(ctx context.Context, a agent.Agent, m *Message, by way) (opened bool, err error) {
-	m.Attempt.V = attempt{Number: m.Attempt.V.Number + 1, Way: by, Holder: a.ID, Leg: a.Leg, At: time.Now()}
+	m.Attempt.V = attempt{Number: m.Attempt.V.Number + 1, Way: by, Holder: a.ID, Leg: a.Leg, At: clock.Now()}
 	err = c.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := gather(ctx, tx, m); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/agent/offer"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/store"
 )
 
@@ -62,8 +63,8 @@ func (c *courier) followOffer(ctx context.Context, a agent.Agent, m Message, why
 		return why, err
 	case state == offer.Absent:
 		return hold{}, c.abandon(ctx, m)
-	case time.Since(since) > reportPatience:
+	case clock.Since(since) > reportPatience:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "a hook took it and never reported")
 	}
-	return hold{reason: "busy", detail: "a turn is running", until: time.Now().Add(time.Second)}, nil
+	return hold{reason: "busy", detail: "a turn is running", until: clock.Now().Add(time.Second)}, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/attention"
 	"belay/backend/caller"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -132,8 +133,8 @@ func (s *Service) Meter(ctx context.Context, tx *store.Tx, woken []string) error
 	if from == "" {
 		return nil
 	}
-	tx.AfterCommit(func() { s.meter.record(from, woken, time.Now().Round(0)) })
-	return s.meter.check(from, woken, config.SendsPerMinute.In(settings), config.RepliesPerHour.In(settings), time.Now())
+	tx.AfterCommit(func() { s.meter.record(from, woken, clock.Now()) })
+	return s.meter.check(from, woken, config.SendsPerMinute.In(settings), config.RepliesPerHour.In(settings), clock.Now())
 }
 
 // ReportLimit calls the owner if err is a limit's refusal, which the refused transaction could not do. It returns err.
@@ -144,7 +145,7 @@ func (s *Service) ReportLimit(ctx context.Context, err error) error {
 	}
 	limit.item.Kind, limit.item.Key = limitKind, strings.ToLower(limit.item.Key)
 	s.meter.Lock()
-	s.meter.tripped[limit.item.Key] = time.Now().Round(0)
+	s.meter.tripped[limit.item.Key] = clock.Now()
 	s.meter.Unlock()
 	defer s.meter.loop.Poke()
 	return errors.Join(limit.error, s.agents.DB.Write(ctx, func(tx *store.Tx) error {
@@ -157,7 +158,7 @@ func (s *Service) clearLimits(ctx context.Context) (next time.Time, err error) {
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		s.meter.Lock()
 		defer s.meter.Unlock()
-		maps.DeleteFunc(s.meter.tripped, func(_ string, at time.Time) bool { return time.Since(at) >= calmTime })
+		maps.DeleteFunc(s.meter.tripped, func(_ string, at time.Time) bool { return clock.Since(at) >= calmTime })
 		for _, at := range s.meter.tripped {
 			next = loop.Earliest(next, at.Add(calmTime))
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/frame"
@@ -123,7 +124,7 @@ func (m Message) Wire() wire.Message {
 		row.NotBefore = m.NotBefore.OrNil()
 	}
 	switch {
-	case m.waits() && m.NotBefore.After(time.Now()):
+	case m.waits() && m.NotBefore.After(clock.Now()):
 		row.Status = "scheduled"
 	case m.Status == Pending:
 		row.Status, row.Reason, row.Detail = string(Held), new("no-profile"), new("it waits until the agent asks for its mail")

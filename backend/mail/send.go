@@ -9,6 +9,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/api/wire"
 	"belay/backend/caller"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -59,7 +60,7 @@ func (s *Service) Post(ctx context.Context, tx *store.Tx, draft Draft) (m Messag
 	} else if held >= maxHeld {
 		return m, fault.NewPublic(fault.Refused, "%d messages are already waiting for %s; see `belay inbox`", held, a.Name)
 	}
-	now := time.Now()
+	now := clock.Now()
 	m = Message{
 		Recipient: a.Name, Sender: caller.Author(ctx), Body: strings.TrimRight(plain.Text(draft.Body), "\n"),
 		Manner: store.JSON[Manner]{V: draft.Manner}, Urgent: draft.Urgent || draft.Interrupt, Supersedes: draft.Supersedes,

@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/loop"
 	"belay/backend/store"
@@ -57,8 +58,8 @@ func (s *Service) Serve(ctx context.Context) {
 // Prune deletes what is old and needs no more reading, and says when to do so again.
 func (s *Service) Prune(ctx context.Context) (time.Time, error) {
 	keep := time.Duration(config.RetentionDays.In(s.settings())) * 24 * time.Hour
-	return time.Now().Add(time.Hour), s.agents.DB.Write(ctx, func(tx *store.Tx) error {
-		old := store.At(time.Now().Add(-keep))
+	return clock.Now().Add(time.Hour), s.agents.DB.Write(ctx, func(tx *store.Tx) error {
+		old := store.At(clock.Now().Add(-keep))
 		tx.Exec(ctx, `DELETE FROM messages WHERE resolved_at < ?1 AND NOT unseen AND coalesce(seen_at, 0) < ?1`, old)
 		tx.Exec(ctx, `DELETE FROM letters WHERE coalesce(deliver_at, created_at) < ?
 			AND NOT EXISTS (SELECT 1 FROM messages WHERE letter = letters.id AND letter != 0)`, old)
@@ -87,7 +88,7 @@ func (s *Service) wake(name string, hire bool) {
 func (s *Service) firstOutcome(ctx context.Context, m Message) Message {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	for m.NotBefore.Before(time.Now().Add(time.Millisecond)) {
+	for m.NotBefore.Before(clock.Now().Add(time.Millisecond)) {
 		changed := s.agents.Events.Grown()
 		now, err := Get(ctx, s.agents.DB, m.ID)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/terminal"
 )
 
@@ -91,7 +92,7 @@ func (c *courier) typeIn(ctx context.Context, a agent.Agent, m Message) (hold, e
 	why := hold{}
 	paste := "\x1b[200~" + strings.ReplaceAll(m.text(), "\n", "\r") + "\x1b[201~"
 	pasted, err := k.press(ctx, m.act("paste"), []byte(paste), func() bool {
-		why = holdOfScreen(a.Progress, k.prompt, k.sight, time.Now())
+		why = holdOfScreen(a.Progress, k.prompt, k.sight, clock.Now())
 		return why.reason == "" && k.sight.Leg == a.LegID()
 	})
 	if err != nil {
@@ -131,7 +132,7 @@ func (c *courier) submit(ctx context.Context, a agent.Agent, m Message, k *keybo
 }
 
 // underWay is no reason to tell a sender, who waits for the outcome.
-func underWay() hold { return hold{until: time.Now().Add(echoTime / 3)} }
+func underWay() hold { return hold{until: clock.Now().Add(echoTime / 3)} }
 
 // resume finds out what came of typing, whether this daemon did it or one that was killed since.
 func (c *courier) resume(ctx context.Context, a agent.Agent, m Message) (hold, error) {
@@ -172,13 +173,13 @@ func (c *courier) resume(ctx context.Context, a agent.Agent, m Message) (hold, e
 	switch {
 	case err != nil:
 		return hold{}, err
-	case inBox && untouched && !exhausted && !k.sight.Unread && (!entered || time.Since(enter.At) > enterPatience):
+	case inBox && untouched && !exhausted && !k.sight.Unread && (!entered || clock.Since(enter.At) > enterPatience):
 		return c.submit(ctx, a, m, k, true)
 	case entered && !inBox && !k.sight.Screen.Modes.Drawing && (m.Manner.V.Raw || !reports), m.Manner.V.NoEnter && !untouched:
 		return hold{}, c.settle(ctx, m, Delivered, "") // A command starts no turn, so leaving the box is its only receipt.
 	case !entered && !untouched:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "it was pasted, and somebody typed before it could be sent")
-	case time.Since(paste.At) < attemptPatience:
+	case clock.Since(paste.At) < attemptPatience:
 		return underWay(), nil
 	case entered:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "Enter was pressed, and the client gave no receipt")

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"belay/backend/api/wire"
 	"belay/backend/caller"
+	"belay/backend/clock"
 	"belay/backend/store"
 )
 
@@ -30,7 +30,7 @@ func (s *Service) Recall(ctx context.Context, in wire.Recall) (out wire.Recalled
 	switch {
 	case in.Mine:
 		out.Fragments, err = shown[fragment](ctx, s.db, selectFragments+`WHERE author = ? AND room`+inList+
-			`AND (decided_at IS NULL OR decided_at > ?) ORDER BY id DESC`, caller.Author(ctx), list(roomIDs), store.At(time.Now().Add(-keepFragments)))
+			`AND (decided_at IS NULL OR decided_at > ?) ORDER BY id DESC`, caller.Author(ctx), list(roomIDs), store.At(clock.Now().Add(-keepFragments)))
 	case len(in.IDs) > 0:
 		ids := union(nil, in.IDs...)
 		out.Entries, err = entriesByID(ctx, s.db, roomIDs, ids)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/loop"
 	"belay/backend/store"
 )
@@ -19,7 +20,7 @@ const (
 // ServeRetention prunes every hour, and finishes an erase that was cut short.
 func (s *Service) ServeRetention(ctx context.Context) {
 	loop.New().Run(ctx, "memory retention", func(ctx context.Context) (time.Time, error) {
-		return time.Now().Add(time.Hour), cmp.Or(s.Prune(ctx, time.Now()), s.FinishErasing(ctx))
+		return clock.Now().Add(time.Hour), cmp.Or(s.Prune(ctx, clock.Now()), s.FinishErasing(ctx))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/plain"
 	"belay/backend/secret"
@@ -36,7 +37,7 @@ func (r run) wire() wire.MemoryRun {
 }
 
 func (r run) insert(ctx context.Context, tx *store.Tx, in room) wire.MemoryRun {
-	r.Room, r.RoomName, r.Actor, r.EndedAt = in.ID, in.Name, event.Actor(ctx), store.At(time.Now().Truncate(time.Millisecond))
+	r.Room, r.RoomName, r.Actor, r.EndedAt = in.ID, in.Name, event.Actor(ctx), store.At(clock.Now().Truncate(time.Millisecond))
 	r.ID = tx.Save(ctx, `INSERT INTO memory_runs (room, actor, by_hand, summary, error, facts, changes, ended_at)
 		VALUES (:room, :actor, :by_hand, :summary, :error, :facts, :changes, :ended_at)`, r)
 	return r.wire()

@@ -2,9 +2,9 @@ package memory
 
 import (
 	"context"
-	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/store"
 	"belay/backend/team"
 )
@@ -68,7 +68,7 @@ func (s *Service) ByCurator(ctx context.Context) (map[string][]team.Curated, err
 		}
 		row := team.Curated{Room: r.Name, Pending: c.Pending, Failures: c.Failures}
 		if c.Pending > 0 {
-			row.OldestSeconds = new(int(time.Since(c.Oldest.Time).Seconds()))
+			row.OldestSeconds = new(int(clock.Since(c.Oldest.Time).Seconds()))
 		}
 		curated[*r.Curator] = append(curated[*r.Curator], row)
 	}

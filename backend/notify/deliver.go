@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/loop"
 	"belay/backend/store"
 )
@@ -73,7 +74,7 @@ func (s *Service) deliver(ctx context.Context, id string) (next time.Time, err e
 		if len(waiting) == 0 && len(open) > 0 {
 			p.Done = open[len(open)-1].ID // An update may change an item's kind, and that is no news.
 		}
-		items, next = p.take(waiting, time.Now())
+		items, next = p.take(waiting, clock.Now())
 		to, to.Progress.V = t, *p
 		return err
 	})
@@ -89,8 +90,8 @@ func (s *Service) deliver(ctx context.Context, id string) (next time.Time, err e
 	if r.status != wire.NotifySent && sending.Err() != nil {
 		return next, ctx.Err()
 	}
-	return time.Now(), s.change(lasting, id, func(tx *store.Tx, t target, p *progress) error {
-		if p.settle(r, time.Now()) {
+	return clock.Now(), s.change(lasting, id, func(tx *store.Tx, t target, p *progress) error {
+		if p.settle(r, clock.Now()) {
 			s.Attention.Raise(lasting, tx, attention.Item{
 				Key: t.troubleKey(), Kind: troubleKind, Title: "Notifications are not reaching " + t.Name,
 				Detail: fmt.Sprintf("The last try failed: %s. Put that right, then run `belay notify test %s`.", r.detail, t.Name),
@@ -106,7 +107,7 @@ func (s *Service) Test(ctx context.Context, name string) (wire.NotifyOutcome, er
 	if err != nil {
 		return wire.NotifyOutcome{}, err
 	}
-	n := notice{Delivery: to.ID + "-test-" + rand.Text()[:8], Kind: "test", Text: "This is a test from Belay", At: time.Now().UTC().Truncate(time.Millisecond)}
+	n := notice{Delivery: to.ID + "-test-" + rand.Text()[:8], Kind: "test", Text: "This is a test from Belay", At: clock.Now().UTC().Truncate(time.Millisecond)}
 	outcome := s.send(ctx, to, n).outcome(n)
 	return outcome, s.change(ctx, to.ID, func(tx *store.Tx, t target, p *progress) error {
 		if outcome.Status == wire.NotifySent {
@@ -137,7 +138,7 @@ func (s *Service) send(ctx context.Context, t target, n notice) result {
 func failure(err error) result { return result{status: wire.NotifyFailed, detail: err.Error()} }
 
 func (r result) outcome(n notice) wire.NotifyOutcome {
-	return wire.NotifyOutcome{At: time.Now().UTC(), Delivery: n.Delivery, Status: r.status, Detail: r.detail}
+	return wire.NotifyOutcome{At: clock.Now().UTC(), Delivery: n.Delivery, Status: r.status, Detail: r.detail}
 }
 
 func (s *Service) record(ctx context.Context, tx *store.Tx, t target, p *progress, outcome wire.NotifyOutcome) error {

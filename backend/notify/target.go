@@ -6,12 +6,12 @@ import (
 	"crypto/rand"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/environ"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -134,7 +134,7 @@ func (t target) view(open []attention.Stub) wire.NotifyTarget {
 			view.Waiting++
 		}
 	}
-	if next := p.notBefore(); view.Waiting > 0 && next.After(time.Now()) {
+	if next := p.notBefore(); view.Waiting > 0 && next.After(clock.Now()) {
 		view.NextAt = new(next.UTC())
 	}
 	return view

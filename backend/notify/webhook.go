@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/environ"
 	"belay/backend/fault"
 	"belay/backend/version"
@@ -89,7 +90,7 @@ func (w webhook) post(ctx context.Context, n notice, limit time.Duration) result
 		return result{status: wire.NotifyFailed, detail: whyUnreachable(err, limit)}
 	}
 	defer response.Body.Close()
-	return resultOf(response, time.Now())
+	return resultOf(response, clock.Now())
 }
 
 func resultOf(response *http.Response, now time.Time) result {

@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/environ"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -69,7 +70,7 @@ func (s *Service) run(ctx context.Context, t task) (result wire.CronRun, err err
 		return result, fault.New(fault.Failed, "%s is still running", t.Name)
 	}
 	defer s.running.Delete(t.key())
-	result.At = time.Now().UTC()
+	result.At = clock.Now().UTC()
 	output, send := "", false
 	env, problem := s.agents.Shell.Env(ctx)
 	if result.ExitCode = notStarted; problem == nil {

@@ -13,6 +13,7 @@ import (
 	"belay/backend/agent"
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -81,7 +82,7 @@ func (s *Service) Serve(ctx context.Context) {
 func (s *Service) step(ctx context.Context) (next time.Time, err error) {
 	var current []string
 	for _, repo := range s.agents.Logins.Config.TrustedRepos() {
-		next = loop.Earliest(next, time.Now().Truncate(time.Minute).Add(time.Minute)) // A folder of tasks may appear.
+		next = loop.Earliest(next, clock.Now().Truncate(time.Minute).Add(time.Minute)) // A folder of tasks may appear.
 		if !s.watched[repo] {
 			_, missing := s.agents.Files.Add(folderOf(repo), s.loop.Poke)
 			s.watched[repo] = missing == nil
@@ -100,7 +101,7 @@ func (s *Service) step(ctx context.Context) (next time.Time, err error) {
 func (s *Service) consider(ctx context.Context, t task) (key string, next time.Time, err error) {
 	if t.Problem != "" {
 		if time.Since(t.changed).Abs() < time.Second { // An editor may be half-way through saving it.
-			return keyPrefix + filepath.Join(t.Repo, t.File), time.Now().Add(time.Second), nil
+			return keyPrefix + filepath.Join(t.Repo, t.File), clock.Now().Add(time.Second), nil
 		}
 		item := attention.Item{
 			Key: keyPrefix + filepath.Join(t.Repo, t.File), Kind: "cron", Title: "A cron task in " + filepath.Base(t.Repo) + " is broken", Detail: t.Problem,
@@ -111,7 +112,7 @@ func (s *Service) consider(ctx context.Context, t task) (key string, next time.T
 		})
 	}
 	r, known, err := t.recall(ctx, s.agents.DB)
-	now, enabled := time.Now(), wire.Or(r.Enabled, t.Enabled)
+	now, enabled := clock.Now(), wire.Or(r.Enabled, t.Enabled)
 	due := !s.started[t.key()] && enabled
 	if s.started[t.key()] = true; t.when != nil {
 		next = t.when.Next(r.Covered.In(now.Location()))
@@ -172,7 +173,7 @@ func (s *Service) describe(ctx context.Context, t task) (wire.CronTask, error) {
 		row.Error = new(untrusted(t.Repo).Error())
 	}
 	if row.Enabled && row.Error == nil && t.when != nil {
-		row.NextAt = new(t.when.Next(time.Now()).UTC())
+		row.NextAt = new(t.when.Next(clock.Now()).UTC())
 	}
 	return row, err
 }

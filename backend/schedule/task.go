@@ -15,6 +15,7 @@ import (
 	"github.com/robfig/cron/v3"
 	"go.yaml.in/yaml/v3"
 
+	"belay/backend/clock"
 	"belay/backend/files"
 	"belay/backend/plain"
 )
@@ -157,7 +158,7 @@ func parseSchedule(text string) (cron.Schedule, error) {
 	when, err := cron.ParseStandard(text)
 	if err != nil {
 		return nil, fmt.Errorf("the schedule is not five cron fields, @hourly, @daily or @startup: %w", err)
-	} else if when.Next(time.Now()).IsZero() {
+	} else if when.Next(clock.Now()).IsZero() {
 		return nil, errors.New("the schedule names a day that never comes")
 	}
 	return when, nil

@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/secret"
 	"belay/backend/store"
@@ -60,7 +61,7 @@ func (s *Service) SignIn(ctx context.Context, token string) (cookie string, err 
 		if !found { // It has just been replaced, so the cookie is worth nothing.
 			return err
 		}
-		tx.Exec(ctx, `INSERT INTO browsers VALUES (?, ?, ?)`, agent.HashToken(cookie), p.Name, store.At(time.Now().Add(CookieLife)))
+		tx.Exec(ctx, `INSERT INTO browsers VALUES (?, ?, ?)`, agent.HashToken(cookie), p.Name, store.At(clock.Now().Add(CookieLife)))
 		tx.Exec(ctx, `DELETE FROM browsers WHERE rowid IN (SELECT rowid FROM browsers WHERE person = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`, p.Name, mostBrowsers)
 		s.log(ctx, tx, "share.signed_in", p, p.Name+"'s link was opened")
 		return nil

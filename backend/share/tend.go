@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/store"
 )
 
@@ -23,9 +24,9 @@ func (s *Service) Serve(ctx context.Context) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if err = s.tend(ctx); s.trouble.Key != "" && s.trouble.Until.IsZero() {
-			next = time.Now().Add(retryEvery)
+			next = clock.Now().Add(retryEvery)
 		} else if s.plan.Enabled {
-			next = time.Now().Add(checkEvery)
+			next = clock.Now().Add(checkEvery)
 		}
 		return next, err
 	})
@@ -61,11 +62,11 @@ func (s *Service) mend(ctx context.Context) attention.Item {
 	}
 	_, err := s.door.pair.renew()
 	switch ends := s.door.pair.leaf().NotAfter; {
-	case time.Now().After(ends):
+	case clock.Now().After(ends):
 		return item("expired", "The shared board's certificate has expired", fmt.Sprintf("%v.", err))
 	case err != nil:
 		return item("renewal", "The shared board's new certificate cannot be used", err.Error()+". The last good pair is still served.")
-	case time.Until(ends) < expiryNotice:
+	case clock.Until(ends) < expiryNotice:
 		expiring := item("expiring", "The shared board's certificate expires soon",
 			fmt.Sprintf("%s expires on %s; renew it in place, and Belay picks it up.", s.plan.Cert, ends.Local().Format(dateAndTime)))
 		expiring.Until = store.At(ends)

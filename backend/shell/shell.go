@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/environ"
 )
 
@@ -29,7 +30,7 @@ type Login struct {
 func (l *Login) Env(ctx context.Context) (environ.Env, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if time.Now().Before(l.until) {
+	if clock.Now().Before(l.until) {
 		return l.env, nil
 	}
 	env, err := Read(ctx)
@@ -44,7 +45,7 @@ func (l *Login) Env(ctx context.Context) (environ.Env, error) {
 		life = retryAfter
 		slog.WarnContext(ctx, "the login shell failed", "error", err)
 	}
-	l.until = time.Now().Add(life).Round(0) // By the wall clock, which goes on through sleep.
+	l.until = clock.Now().Add(life)
 	return l.env, nil
 }
 

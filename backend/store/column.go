@@ -5,6 +5,8 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"time"
+
+	"belay/backend/clock"
 )
 
 // Time is stored as Unix milliseconds, and as NULL when zero.
@@ -14,7 +16,7 @@ type Time struct{ time.Time }
 func At(t time.Time) Time { return Time{t} }
 
 // Now is the present instant.
-func Now() Time { return Time{time.Now()} }
+func Now() Time { return Time{clock.Now()} }
 
 // Value implements driver.Valuer.
 func (t Time) Value() (driver.Value, error) {

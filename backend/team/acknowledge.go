@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/mail"
@@ -67,7 +68,7 @@ func (s *Service) acknowledge(ctx context.Context, tx *store.Tx, caller Member, 
 			continue
 		case !m.Unseen:
 			continue
-		case m.NotBefore.After(time.Now()):
+		case m.NotBefore.After(clock.Now()):
 			return out, Refuse(fault.Refused, "not_yet_delivered", "%s is not due yet; acknowledge it when it arrives", letterName(id))
 		}
 		if _, err := s.mail.Told(ctx, tx, []mail.Message{m.Message}); err != nil {
@@ -86,7 +87,7 @@ func (s *Service) acknowledge(ctx context.Context, tx *store.Tx, caller Member, 
 	tx.Exec(ctx, `UPDATE inboxes SET receipt_seq = ? WHERE member = ?`, out.ReceiptSnapshot, caller.Name)
 	s.agents.Events.Append(ctx, tx, event.Entry{Type: "team.seen", Agent: caller.Name, Text: "It has seen " + strings.Join(seen, ", "), Data: event.Data{"ids": seen}})
 	for _, sender := range slices.Sorted(maps.Keys(receipts)) {
-		text := fmt.Sprintf("Read receipt: %s saw %s at %s. It needs no reply.", caller.Name, strings.Join(receipts[sender], ", "), time.Now().UTC().Format(time.RFC3339))
+		text := fmt.Sprintf("Read receipt: %s saw %s at %s. It needs no reply.", caller.Name, strings.Join(receipts[sender], ", "), clock.Now().UTC().Format(time.RFC3339))
 		if err := s.mail.Deliver(event.WithActor(ctx, event.Belay), tx, mail.Delivery{To: sender, Text: text, Quiet: true}); err != nil {
 			return out, err
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/loop"
@@ -78,7 +79,7 @@ func lastTurn(states []stateChange) (start time.Time, end stateChange) {
 func (s *Service) watchTurns(ctx context.Context) {
 	watcher, follow := loop.New(), s.agents.Events.Follower(ctx)
 	s.spawn(func(ctx context.Context) {
-		watcher.Run(ctx, "quiet members", func(ctx context.Context) (time.Time, error) { return s.TellOfQuiet(ctx, time.Now()) })
+		watcher.Run(ctx, "quiet members", func(ctx context.Context) (time.Time, error) { return s.TellOfQuiet(ctx, clock.Now()) })
 	})
 	follow(func(e wire.Event) {
 		if e.Data["state"] != nil && e.Data["state"] != "working" || e.Type == "team.rights" || e.Type == "team.admitted" {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/store"
@@ -45,7 +46,7 @@ func (s *Service) upload(ctx context.Context, caller Member, file attachment.Fil
 		}
 		tx.Exec(ctx, `INSERT INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
 			SET kept_until = excluded.kept_until, uploader = excluded.uploader`,
-			id, caller.Name, file.Name, mediaType, len(file.Data), sum, store.At(time.Now().Add(unusedTime)))
+			id, caller.Name, file.Name, mediaType, len(file.Data), sum, store.At(clock.Now().Add(unusedTime)))
 		return nil
 	})
 }

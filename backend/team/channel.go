@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/loop"
@@ -82,7 +83,7 @@ func (s *Service) Channel(ctx context.Context, bridge string, push func(wire.Not
 		if next, err = c.step(ctx); err != nil {
 			break
 		} else if !next.IsZero() {
-			due = time.After(time.Until(next))
+			due = time.After(clock.Until(next))
 		}
 		select {
 		case <-ctx.Done():
@@ -134,11 +135,11 @@ func (c *channel) latest() bool {
 func (c *channel) bootstrap(nonce string) (next time.Time, err error) {
 	if c.bootstraps > len(bootstrapRetries) {
 		return next, nil
-	} else if time.Now().Before(c.nextBootstrap) {
+	} else if clock.Now().Before(c.nextBootstrap) {
 		return c.nextBootstrap, nil
 	}
 	if c.bootstraps++; c.bootstraps <= len(bootstrapRetries) {
-		c.nextBootstrap = time.Now().Add(bootstrapRetries[c.bootstraps-1])
+		c.nextBootstrap = clock.Now().Add(bootstrapRetries[c.bootstraps-1])
 	}
 	return c.nextBootstrap, c.push(wire.Notice{Event: wire.NoticeBootstrap, Content: fmt.Sprintf(
 		"Belay: you are %s in your owner's team. Call get_context, and then ready with probe_nonce %s. Your mail then arrives here.",
@@ -167,7 +168,7 @@ func (c *channel) announce(ctx context.Context) (time.Time, error) {
 		}
 		first = loop.Earliest(first, m.NotBefore.Time)
 	}
-	if err != nil || first.IsZero() || first.After(time.Now()) {
+	if err != nil || first.IsZero() || first.After(clock.Now()) {
 		return first, err
 	}
 	var notice wire.Notice
@@ -178,9 +179,9 @@ func (c *channel) announce(ctx context.Context) (time.Time, error) {
 		return err
 	})
 	if err != nil || notice.Content == "" {
-		return time.Now().Add(batchTime), err
+		return clock.Now().Add(batchTime), err
 	}
-	return time.Now(), c.push(notice)
+	return clock.Now(), c.push(notice)
 }
 
 // reach is whether mail can wake a member.
@@ -191,7 +192,7 @@ type reach struct {
 }
 
 func (s *Service) reachOf(ctx context.Context, m wire.Member) (out reach, err error) {
-	out.Attention = m.OldestUnseenAt != nil && time.Since(*m.OldestUnseenAt) > unseenPatience
+	out.Attention = m.OldestUnseenAt != nil && clock.Since(*m.OldestUnseenAt) > unseenPatience
 	if !m.Outside {
 		a, err := s.agents.Get(ctx, m.Name)
 		out.Connected, out.Ready = a.Live(), a.Live()

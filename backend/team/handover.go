@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/mail"
 	"belay/backend/store"
 )
@@ -23,7 +24,7 @@ type handover struct {
 	overdueAt      time.Time
 }
 
-func (h handover) overdue() bool { return time.Now().After(h.overdueAt) }
+func (h handover) overdue() bool { return clock.Now().After(h.overdueAt) }
 
 // handovers keeps a member's channel and its hooks from each announcing the same message.
 type handovers struct {
@@ -69,8 +70,8 @@ func (s *Service) handOver(ctx context.Context, tx *store.Tx, h handover, costsT
 	for _, m := range news.Messages {
 		h.messages = append(h.messages, m.ID)
 	}
-	if h.overdueAt = time.Now().Add(wire.HookPatience + confirmationGrace); h.byChannel {
-		h.overdueAt = time.Now().Add(wire.LongestSilence + confirmationGrace)
+	if h.overdueAt = clock.Now().Add(wire.HookPatience + confirmationGrace); h.byChannel {
+		h.overdueAt = clock.Now().Add(wire.LongestSilence + confirmationGrace)
 	}
 	s.handovers.add(h)
 	return wire.Notice{Event: wire.NoticeMail, Content: news.Text, Confirmation: &wire.Confirmation{Ticket: h.ticket, Messages: h.messages}}, nil

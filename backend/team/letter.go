@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/frame"
@@ -107,7 +107,7 @@ func deliveryOf(m mail.Message) wire.LetterDelivery {
 		d.State, d.Reason = "withdrawn", m.Detail
 	case m.Status == mail.Dismissed:
 		d.State = "cancelled"
-	case m.NotBefore.After(time.Now()):
+	case m.NotBefore.After(clock.Now()):
 		d.State = "scheduled"
 	}
 	return d
@@ -128,7 +128,7 @@ func (l letter) shown(ctx context.Context, q store.Querier) (wire.Letter, error)
 	for _, m := range rows {
 		reached := m.NotifiedAt.Time
 		if reached.IsZero() && strings.EqualFold(m.Recipient, reader) {
-			reached = cmp.Or(m.SeenAt.Time, time.Now())
+			reached = cmp.Or(m.SeenAt.Time, clock.Now())
 		}
 		out.Deliveries, out.Late = append(out.Deliveries, deliveryOf(m)), out.Late || m.Late(reached)
 		if strings.EqualFold(m.Recipient, reader) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/mail"
 	"belay/backend/store"
@@ -26,7 +27,7 @@ func (s *Service) SendPlain(ctx context.Context, request wire.NewMessage) ([]wir
 	}
 	out := Outgoing{To: []string{to.Name}}
 	if out.RequestID, out.Content = rand.Text(), request.Text; delay > 0 {
-		out.DeliverAt = time.Now().Add(delay).Format(time.RFC3339Nano)
+		out.DeliverAt = clock.Now().Add(delay).Format(time.RFC3339Nano)
 	}
 	sent, err := s.sendNow(ctx, out)
 	if err != nil {

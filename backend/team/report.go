@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/plain"
 	"belay/backend/store"
@@ -56,7 +57,7 @@ func (s *Service) Report(ctx context.Context, report wire.OutsideReport) (mail w
 }
 
 func (s *Service) recordActivity(ctx context.Context, tx *store.Tx, m Member, state string) error {
-	states, err := statesSince(ctx, tx, m, time.Now())
+	states, err := statesSince(ctx, tx, m, clock.Now())
 	var before string
 	if len(states) > 0 {
 		before = states[len(states)-1].State

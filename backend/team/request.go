@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/mail"
@@ -176,7 +177,7 @@ func (s *Service) trackQuestion(ctx context.Context, tx *store.Tx, l letter) err
 		return s.closeRequest(ctx, tx, r, answered)
 	case l.Peer != event.Owner || l.Sender == event.Owner || !wire.Or(f.ReplyExpected, len(f.Options) > 0):
 		return nil
-	case l.DeliverAt.After(time.Now()):
+	case l.DeliverAt.After(clock.Now()):
 		return invalid("a question for the owner cannot have deliver_at; send yourself a reminder to ask it")
 	default:
 		return s.askOwner(ctx, tx, ownerRequest{

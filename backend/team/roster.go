@@ -6,6 +6,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/plain"
 	"belay/backend/store"
 )
@@ -93,7 +94,7 @@ type peerList struct {
 }
 
 func (s *Service) listAgents(ctx context.Context, _ Member, _ struct{}) (list peerList, err error) {
-	members, err := s.Members(ctx, time.Now())
+	members, err := s.Members(ctx, clock.Now())
 	var curated map[string][]Curated
 	if err == nil && s.Memory != nil {
 		curated, err = s.Memory.ByCurator(ctx)

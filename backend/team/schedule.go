@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/loop"
@@ -118,7 +119,7 @@ func (s *Service) insertSchedule(ctx context.Context, tx *store.Tx, sender strin
 	}
 	tx.Exec(ctx, `DELETE FROM schedules WHERE id IN
 		(SELECT id FROM schedules WHERE sender = ? AND next_at IS NULL ORDER BY id DESC LIMIT -1 OFFSET ?)`, sender, keptCancelled)
-	row = schedule{Sender: sender, RequestID: in.RequestID, Room: wire.OrNil(trial.Room), NextAt: store.At(plan.Next(time.Now()))}
+	row = schedule{Sender: sender, RequestID: in.RequestID, Room: wire.OrNil(trial.Room), NextAt: store.At(plan.Next(clock.Now()))}
 	row.Request.V = in
 	row.ID = tx.Save(ctx, `INSERT INTO schedules (sender, request_id, request, room, next_at) VALUES (:sender, :request_id, :request, :room, :next_at)`, row)
 	s.logSchedule(ctx, tx, row, "is set")
@@ -128,11 +129,11 @@ func (s *Service) insertSchedule(ctx context.Context, tx *store.Tx, sender strin
 
 func (s *Service) startSchedules() {
 	s.spawn(func(ctx context.Context) {
-		s.scheduler.Run(ctx, "team schedules", func(ctx context.Context) (time.Time, error) { return s.SendDue(ctx, time.Now()) })
+		s.scheduler.Run(ctx, "team schedules", func(ctx context.Context) (time.Time, error) { return s.SendDue(ctx, clock.Now()) })
 	})
 	s.spawn(func(ctx context.Context) {
 		loop.New().Run(ctx, "attachment retention", func(ctx context.Context) (time.Time, error) {
-			return time.Now().Add(unusedTime), s.SweepAttachments(ctx, time.Now())
+			return clock.Now().Add(unusedTime), s.SweepAttachments(ctx, clock.Now())
 		})
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/caller"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/mail"
@@ -120,7 +121,7 @@ func (s *Service) post(ctx context.Context, tx *store.Tx, out Outgoing, fingerpr
 	} else if l.Attachments.V, err = attachable(ctx, tx, out.Attachments); err != nil {
 		return l, err
 	}
-	l.Late = l.Late || !l.DeliverAt.IsZero() && time.Since(l.DeliverAt.Time) > lateSlot
+	l.Late = l.Late || !l.DeliverAt.IsZero() && clock.Since(l.DeliverAt.Time) > lateSlot
 	recipients, err := s.address(ctx, tx, out, &l)
 	if err != nil {
 		return l, err
@@ -158,11 +159,11 @@ func deliveryTime(ctx context.Context, q store.Querier, text string) (store.Time
 		return store.Time{}, nil
 	}
 	at, err := time.Parse(time.RFC3339, strings.TrimSpace(text))
-	switch ahead := time.Until(at); {
+	switch ahead := clock.Until(at); {
 	case err != nil:
 		return store.Time{}, invalid("deliver_at needs a time with an offset, such as 2030-10-16T06:08:00+02:00, not %.40q", text)
 	case ahead > maxAhead || ahead < -maxBehind:
-		return store.Time{}, invalid("deliver_at must be within the next 30 days; it is now %s", time.Now().Format(time.RFC3339))
+		return store.Time{}, invalid("deliver_at must be within the next 30 days; it is now %s", clock.Now().Format(time.RFC3339))
 	}
 	waiting, _, err := store.One[int](ctx, q, `SELECT count(*) FROM letters WHERE sender = ? AND deliver_at > ?
 		AND EXISTS (SELECT 1 FROM messages WHERE letter = letters.id AND letter != 0 AND unseen)`, caller.Author(ctx), store.Now())

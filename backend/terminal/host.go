@@ -18,6 +18,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/screen"
 	"belay/backend/terminal/journal"
@@ -222,7 +223,7 @@ func (h *host) info() Info {
 	defer h.mu.Unlock()
 	cols, _ := h.screen.Size()
 	info := Info{PID: os.Getpid(), Env: h.config.Env, LastTyped: h.lastTyped, Viewers: len(h.viewers), Notice: h.noticeLine(cols)}
-	info.Watched = h.watched(time.Now())
+	info.Watched = h.watched(clock.Now())
 	if h.current != nil {
 		info.Leg = h.current.ID
 	}

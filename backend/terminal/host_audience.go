@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/screen"
 )
@@ -44,7 +45,7 @@ func (h *host) output(data []byte) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	replies := h.show(data)
-	h.lastOutput = time.Now()
+	h.lastOutput = clock.Now()
 	if lead := h.lead(); lead == nil || lead.stale {
 		h.keyboard.offer(replies)
 	}

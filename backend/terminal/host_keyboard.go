@@ -2,8 +2,8 @@ package terminal
 
 import (
 	"bytes"
-	"time"
 
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/terminal/keys"
 )
@@ -13,7 +13,7 @@ const ctrlC = 0x03
 // input takes a piece of what a viewer's terminal sent.
 func (h *host) input(from *viewer, piece keys.Piece) {
 	h.mu.Lock()
-	from.person.note(piece, time.Now())
+	from.person.note(piece, clock.Now())
 	h.mu.Unlock()
 	if piece.Kind == keys.Typed || piece.Kind == keys.Detach {
 		_ = h.typed(from, piece.Data)
@@ -35,7 +35,7 @@ func (h *host) input(from *viewer, piece keys.Piece) {
 // waiting, Write is refused and a viewer is made to wait.
 func (h *host) typed(from *viewer, data []byte) (err error) {
 	h.mu.Lock()
-	h.lastTyped, h.typist = time.Now(), from
+	h.lastTyped, h.typist = clock.Now(), from
 	h.promote(from)
 	h.resume()
 	keyboard, g := h.keyboard, h.lease
@@ -77,7 +77,7 @@ func (h *host) enqueue(data []byte) {
 // sendTyping takes input in which there are count pieces of typing. It needs mu.
 func (h *host) sendTyping(data []byte, count int64) {
 	if count > 0 {
-		h.sent, h.lastSent = h.sent+count, time.Now()
+		h.sent, h.lastSent = h.sent+count, clock.Now()
 	}
 	h.keyboard.push(data)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/fault"
 	"belay/backend/screen"
 	"belay/backend/terminal/keys"
@@ -114,9 +115,9 @@ func (h *host) awaitTurn(left <-chan struct{}) (*grant, error) {
 func (t *typing) unfinishedFor() time.Duration {
 	switch {
 	case t.progress.Pasting():
-		return pastePatience - time.Since(t.lastTyped)
+		return pastePatience - clock.Since(t.lastTyped)
 	case t.progress.InKey():
-		return keyPatience - time.Since(t.lastTyped)
+		return keyPatience - clock.Since(t.lastTyped)
 	}
 	return 0
 }
@@ -216,7 +217,7 @@ func (h *host) admit(req request, seen screen.Snapshot) (*receipt, error) {
 	if guard.FromRow <= guard.ToRow && !h.screen.Snapshot().Matches(seen, guard.FromRow, guard.ToRow) {
 		return nil, ErrChanged
 	}
-	r := &receipt{Written{time.Now(), h.current.ID, h.sent}, guard.ID, len(req.Data), h.keyboard, h.keyboard.push(req.Data)}
+	r := &receipt{Written{clock.Now(), h.current.ID, h.sent}, guard.ID, len(req.Data), h.keyboard, h.keyboard.push(req.Data)}
 	if r.id != "" {
 		h.receipts = append(h.receipts[max(len(h.receipts)-keptReceipts+1, 0):], r)
 	}

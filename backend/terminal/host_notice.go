@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"belay/backend/clock"
 	"belay/backend/screen"
 )
 
@@ -54,7 +55,7 @@ func (h *host) post(notice Notice) {
 // countDown draws a notice now and whenever its seconds change. It reads the wall clock each time, since timers
 // stand still while the machine sleeps.
 func (h *host) countDown(notice *posted) {
-	left := time.Until(notice.Until)
+	left := clock.Until(notice.Until)
 	if h.coverAll(); notice.Until.IsZero() {
 		return
 	}
@@ -75,7 +76,7 @@ func (h *host) noticeLine(cols int) string {
 	if h.notice == nil {
 		return ""
 	}
-	return h.notice.line(time.Now(), h.notice.armed || h.keyboard == nil, cols)
+	return h.notice.line(clock.Now(), h.notice.armed || h.keyboard == nil, cols)
 }
 
 // closingCode is the code for a holder that would otherwise close with own.

@@ -2,8 +2,8 @@ package terminal
 
 import (
 	"sync"
-	"time"
 
+	"belay/backend/clock"
 	"belay/backend/terminal/keys"
 	"belay/backend/terminal/socket"
 )
@@ -75,7 +75,7 @@ func (v *viewer) deliver(frames ...frame) {
 // view serves a viewer until it leaves or has been told of the exit.
 func (h *host) view(conn *socket.Conn, options viewOptions) {
 	v := &viewer{conn: conn, console: borrow(options.Device), viewOptions: options, wake: make(chan struct{}, 1), stale: true}
-	v.person.stirredAt = time.Now()
+	v.person.stirredAt = clock.Now()
 	defer v.console.giveBack()
 	h.mu.Lock()
 	h.viewers = append(h.viewers, v)

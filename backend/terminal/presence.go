@@ -52,6 +52,5 @@ func (p *presence) note(piece keys.Piece, now time.Time) {
 }
 
 func (p *presence) looking(now time.Time) bool {
-	now = now.Round(0) // By the wall clock, so that sleep counts.
 	return p.focus == focused && now.Sub(p.stirredAt) < FocusLasts || p.focus == unreported && now.Sub(p.typedAt) < typingLasts
 }

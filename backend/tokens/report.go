@@ -13,6 +13,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/client"
 	"belay/backend/client/clients"
+	"belay/backend/clock"
 	"belay/backend/environ"
 	"belay/backend/fault"
 	"belay/backend/history/stores"
@@ -31,7 +32,7 @@ type question struct {
 
 // Report brings the count up to date, the caller's own homes included, and adds it up.
 func (s *Service) Report(ctx context.Context, query wire.TokenQuery) (report wire.TokenReport, err error) {
-	q, err := parseQuery(query, time.Now())
+	q, err := parseQuery(query, clock.Now())
 	if err != nil {
 		return report, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/login"
 	"belay/backend/store"
 )
@@ -23,7 +24,7 @@ func (s *Service) Probe(ctx context.Context, id login.ID, place login.Place) err
 	}
 	limited, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	asked := time.Now()
+	asked := clock.Now()
 	windows, err := prober.ProbeUsage(limited, opened.Login)
 	if err != nil {
 		return fmt.Errorf("ask %s for its usage: %w", id.Title(), err)

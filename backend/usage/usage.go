@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/attention"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/login"
 	"belay/backend/loop"
@@ -49,7 +50,7 @@ func (s *Service) List(ctx context.Context) ([]wire.Usage, error) {
 	ids, err := s.logins.All(ctx)
 	list := make([]wire.Usage, len(ids))
 	for i := 0; err == nil && i < len(ids); i++ {
-		list[i], err = s.describe(ctx, ids[i], time.Now())
+		list[i], err = s.describe(ctx, ids[i], clock.Now())
 	}
 	return list, err
 }
@@ -90,7 +91,7 @@ func (s *Service) Serve(ctx context.Context) {
 			if err := s.liftWalls(ctx, tx, " can be used again", `until <= ?`, store.Now()); err != nil {
 				return err
 			}
-			tx.Exec(ctx, `DELETE FROM usage_samples WHERE read_at < ?`, store.At(time.Now().Add(-keepSamples)))
+			tx.Exec(ctx, `DELETE FROM usage_samples WHERE read_at < ?`, store.At(clock.Now().Add(-keepSamples)))
 			return s.forgetWindows(ctx, tx, `resets_at <= ?`, store.Now())
 		})
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/login"
 	"belay/backend/plain"
@@ -59,7 +60,7 @@ func (s *Service) RecordWall(ctx context.Context, tx *store.Tx, id login.ID, fai
 	wall.Until = store.At(retryAt(failure.ResetsAt, at, wall.Strikes))
 	tx.Save(ctx, `INSERT OR REPLACE INTO walls VALUES (:login, :model, :reason, :since, :resets_at, :until, :strikes, :lifted)`, wall)
 	s.events.Append(ctx, tx, event.Entry{
-		Type: "usage.walled", Text: id.Title() + " is walled and " + wall.Back(time.Now()),
+		Type: "usage.walled", Text: id.Title() + " is walled and " + wall.Back(clock.Now()),
 		Data: event.Data{"login": id, "model": wall.Model, "resets_at": wall.ResetsAt.OrNil()},
 	})
 	tx.AfterCommit(s.resets.Poke)

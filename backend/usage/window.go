@@ -10,6 +10,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/attention"
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/login"
 	"belay/backend/plain"
@@ -80,7 +81,7 @@ func (s *Service) warn(ctx context.Context, tx *store.Tx, w Window) error {
 	}
 	item := attention.Item{Key: w.warningKey(), Kind: "usage", Login: string(w.Login), Title: w.String(), Detail: "It named no reset."}
 	if !w.ResetsAt.IsZero() {
-		item.Detail = "It resets at " + plain.Moment(w.ResetsAt.Time, time.Now()) + "."
+		item.Detail = "It resets at " + plain.Moment(w.ResetsAt.Time, clock.Now()) + "."
 	}
 	s.attention.Raise(ctx, tx, item)
 	return nil

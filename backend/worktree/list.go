@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/environ"
 	"belay/backend/git"
 	"belay/backend/history/stores"
@@ -197,7 +198,7 @@ func judged(row wire.Worktree) wire.Worktree {
 			noteActivity(&row, info.ModTime())
 		}
 	}
-	row.Stale = !row.Main && !row.Missing && len(row.Agents) == 0 && row.ActiveAt != nil && time.Since(*row.ActiveAt) > staleAfter
+	row.Stale = !row.Main && !row.Missing && len(row.Agents) == 0 && row.ActiveAt != nil && clock.Since(*row.ActiveAt) > staleAfter
 	return row
 }
 

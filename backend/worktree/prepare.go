@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/git"
 	"belay/backend/login"
@@ -34,7 +35,7 @@ func (s *Service) Setup(ctx context.Context, source string, place login.Place) (
 	if err != nil {
 		return report, err
 	}
-	aside := s.Logins.Config.Home.File("replaced", filepath.Base(to.Dir)+time.Now().Format("-20060102-150405.000"))
+	aside := s.Logins.Config.Home.File("replaced", filepath.Base(to.Dir)+clock.Now().Format("-20060102-150405.000"))
 	err = errors.Join(initSubmodules(ctx, from, to), copyLocalFiles(ctx, from, to, aside, &report))
 	if line := config.WorktreeSetup.In(origin.Settings); line != "" {
 		to.Env = to.Env.With("PWD="+to.Dir, "BELAY_SOURCE_CHECKOUT="+from.Dir).Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")

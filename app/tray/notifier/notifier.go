@@ -14,6 +14,7 @@ import (
 
 	"belay/backend/api/local"
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/files"
 )
 
@@ -74,7 +75,7 @@ func (n *Notifier) serve(ctx context.Context) {
 	var wait time.Duration
 	for due := false; ; {
 		// The wall clock counts sleep, and the monotonic one may not.
-		if n.memory = n.memory.awake(time.Now().Round(0)); due {
+		if n.memory = n.memory.awake(clock.Now()); due {
 			wait = n.look(ctx)
 		}
 		select {
@@ -104,7 +105,7 @@ func (n *Notifier) look(ctx context.Context) time.Duration {
 	if len(n.standing) > 0 {
 		s.latest = n.standing[len(n.standing)-1]
 	}
-	d := decide(s, time.Now().Round(0))
+	d := decide(s, clock.Now())
 	if err = n.carryOut(ctx, d, s.latest); err != nil && !n.failing {
 		n.Failed(err)
 	}
@@ -137,7 +138,7 @@ func (n *Notifier) carryOut(ctx context.Context, d decision, latest standing) er
 		} else if d.joins {
 			n.standing = n.standing[:len(n.standing)-1]
 		}
-		n.standing = append(n.standing, standing{handle, time.Now(), d.show.items})
+		n.standing = append(n.standing, standing{handle, clock.Now(), d.show.items})
 	}
 	before := n.memory.told
 	if n.memory = d.memory; d.told == before {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/loop"
 )
 
@@ -42,16 +43,16 @@ func (s *Service) Follow(ctx context.Context, name string, step func(ctx context
 	s.mu.Unlock()
 	var sweepAt, restUntil time.Time
 	f.loop.Run(ctx, name, func(ctx context.Context) (time.Time, error) {
-		began := time.Now()
-		if began.Before(restUntil) {
+		now, began := clock.Now(), time.Now()
+		if now.Before(restUntil) {
 			return restUntil, nil
 		}
 		s.mu.Lock()
 		stale := f.stale
 		f.stale = map[Home]bool{}
 		s.mu.Unlock()
-		if !began.Before(sweepAt) {
-			stale[Home{}], sweepAt = true, began.Add(sweepEvery).Round(0)
+		if !now.Before(sweepAt) {
+			stale[Home{}], sweepAt = true, now.Add(sweepEvery)
 		}
 		homes, err := s.Homes(ctx)
 		if err == nil {
@@ -61,7 +62,7 @@ func (s *Service) Follow(ctx context.Context, name string, step func(ctx context
 			sweepAt = time.Time{}
 			return sweepAt, err
 		}
-		restUntil = time.Now().Add(min(max(restFactor*time.Since(began), leastRest), mostRest)).Round(0)
+		restUntil = clock.Now().Add(min(max(restFactor*time.Since(began), leastRest), mostRest))
 		return sweepAt, nil
 	})
 }

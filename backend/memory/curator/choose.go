@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/handoff/chooser"
 	"belay/backend/login"
@@ -23,7 +24,7 @@ func (s *Service) choose(ctx context.Context, j *job, place login.Place) error {
 	}
 	for i := range options {
 		o := &options[i]
-		if o.Quota, err = s.agents.Usage.Of(ctx, o.Login, time.Now()); err != nil {
+		if o.Quota, err = s.agents.Usage.Of(ctx, o.Login, clock.Now()); err != nil {
 			return err
 		}
 		o.Model, o.Problem = cmp.Or(o.Model, config.CuratorModel.Of(o.Login.ClientName(), place.Settings)), j.Passed[o.Login].Reason
@@ -33,7 +34,7 @@ func (s *Service) choose(ctx context.Context, j *job, place login.Place) error {
 	}
 	// Checking a login starts its client, so no more are checked than must be.
 	for checked := make([]bool, len(options)); ; {
-		choice := chooser.Choose(options, chooser.Situation{Occasion: chooser.Asked, Now: time.Now()})
+		choice := chooser.Choose(options, chooser.Situation{Occasion: chooser.Asked, Now: clock.Now()})
 		i := slices.IndexFunc(choice.Verdicts, func(v chooser.Verdict) bool { return v.Chosen })
 		if i < 0 {
 			return j.doWithout(choice)
@@ -53,7 +54,7 @@ func (j *job) doWithout(choice chooser.Choice) error {
 			v.Reason = fmt.Sprintf("%s is billed per token; `belay config set memory.order %s` allows that", v.Login.Title(), v.Login)
 		}
 		if reasons = append(reasons, v.Reason); j.Passed[v.Login].Walled {
-			j.retryAt = time.Now().Add(time.Minute) // The next choice knows when the wall ends.
+			j.retryAt = clock.Now().Add(time.Minute) // The next choice knows when the wall ends.
 		}
 	}
 	if len(reasons) == 0 {

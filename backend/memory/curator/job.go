@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/files"
 	"belay/backend/headless"
 	"belay/backend/login"
@@ -57,7 +58,7 @@ func (s *Service) newJob(m wire.Memory, in wire.CurateRequest) *job {
 		Room: m.Room, Curator: wire.Or(m.Curator, ""), Repo: cmp.Or(in.Repo, wire.Or(m.Repo, "")), Asked: in,
 		Passed: map[login.ID]passed{}, dir: filepath.Join(s.folder(), "room-"+m.Room), env: in.Env,
 	}
-	j.Asked.Env, j.Facts.StartedAt = nil, new(time.Now().UTC())
+	j.Asked.Env, j.Facts.StartedAt = nil, new(clock.Now().UTC())
 	return j
 }
 

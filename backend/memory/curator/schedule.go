@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/loop"
 )
 
@@ -24,7 +25,7 @@ func (s *Service) step(ctx context.Context) (next time.Time, err error) {
 	if err != nil {
 		return next, err
 	}
-	now := time.Now()
+	now := clock.Now()
 	for _, m := range memories {
 		if !curated(m) || s.halted.Err() != nil || m.Pending+m.Entries == 0 && m.LastRunAt == nil {
 			continue
@@ -55,7 +56,7 @@ func (s *Service) heldRooms() map[string]time.Time {
 	defer s.mu.Unlock()
 	held := maps.Clone(s.notBefore)
 	for room := range s.running {
-		held[room] = time.Now().Add(interval)
+		held[room] = clock.Now().Add(interval)
 	}
 	return held
 }

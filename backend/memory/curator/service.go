@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/clock"
 	"belay/backend/config"
 	"belay/backend/environ"
 	"belay/backend/fault"
@@ -70,7 +71,7 @@ func (s *Service) Curate(ctx context.Context, room string, in wire.CurateRequest
 	if err != nil {
 		return none, err
 	}
-	now := time.Now()
+	now := clock.Now()
 	if at := b.workAt(now); !in.Force && !in.Review && !in.DryRun && (at.IsZero() || at.After(now)) && m.Pending > 0 {
 		return j.outcome(wire.CuratorIdle, fmt.Sprintf("%s has %d waiting, and the curator starts at %d fragments or after %.0f hours; --force curates now.",
 			m.Room, m.Pending, enoughFragments, longestWait.Hours())), nil
@@ -146,7 +147,7 @@ func (s *Service) start(j *job) *job {
 		s.mu.Lock()
 		delete(s.running, j.Room)
 		if j.Scheduled {
-			s.notBefore[j.Room] = loop.Earliest(j.retryAt, time.Now().Add(interval)).Round(0)
+			s.notBefore[j.Room] = loop.Earliest(j.retryAt, clock.Now().Add(interval))
 		}
 		s.mu.Unlock()
 		close(j.done)

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/files"
 )
 
@@ -89,7 +90,7 @@ func path(dir string, seq int64) string { return filepath.Join(dir, strconv.Form
 func (w *Writer) Append(entry Entry) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	entry.Seq, entry.At = w.seq+1, time.Now()
+	entry.Seq, entry.At = w.seq+1, clock.Now()
 	head, err := json.Marshal(entry)
 	if err != nil {
 		return err

@@ -1,0 +1,28 @@
+// Package clock is the wall clock, for instants and deadlines. The readings of package time are compared by the monotonic
+// clock, which stands still while a laptop sleeps; they are for stopwatches, short waits and the times of files.
+package clock
+
+import (
+	"os"
+	"time"
+)
+
+// offsetFile holds a duration by which every process is ahead. Only the fault run's build names one, through -ldflags.
+var offsetFile string
+
+// Now is the time, with no monotonic reading.
+func Now() time.Time {
+	now := time.Now().Round(0)
+	if offsetFile == "" {
+		return now
+	}
+	text, _ := os.ReadFile(os.ExpandEnv(offsetFile)) // No file is no offset.
+	offset, _ := time.ParseDuration(string(text))
+	return now.Add(offset)
+}
+
+// Since is how long ago t was, sleep included.
+func Since(t time.Time) time.Duration { return Now().Sub(t) }
+
+// Until is how far ahead t is.
+func Until(t time.Time) time.Duration { return t.Sub(Now()) }
