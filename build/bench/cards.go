@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"text/tabwriter"
 	"time"
 
 	"belay/backend/api/local"
@@ -29,42 +28,35 @@ type cardFloor struct {
 	link  string
 }
 
-// benchCards has several figures for one costly pair of daemons, so it is no bench value.
-func benchCards(belay string) (err error) {
-	var floors [2]*cardFloor
-	for i, cards := range []int{manyCards, fewCards} {
-		w, failed := newWorld(belay)
-		if failed != nil {
-			return failed
-		}
-		defer func() { err = errors.Join(err, w.close()) }()
-		floors[i] = &cardFloor{world: w, api: local.Client{Home: w.home}, cards: cards}
-		if err := floors[i].fill(); err != nil {
-			return err
-		}
-	}
-	paint, err := startBrowser(floors[0].world)
+// cardsBench is a daemon with many cards beside one with few.
+var cardsBench = bench{"cards", measureCards}
+
+func measureCards(w *world) (rows []row, err error) {
+	other, err := w.another()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(table, "CARDS\t%d\t%d\tRATIO\tTARGET\n", manyCards, fewCards)
+	many := &cardFloor{world: w, api: local.Client{Home: w.home}, cards: manyCards}
+	few := &cardFloor{world: other, api: local.Client{Home: other.home}, cards: fewCards}
+	if err := errors.Join(many.fill(), few.fill()); err != nil {
+		return nil, err
+	}
+	paint, err := startBrowser(w)
+	if err != nil {
+		return nil, err
+	}
 	for _, job := range []struct {
 		name   string
 		rounds int
 		do     func(*cardFloor) (time.Duration, error)
-	}{{"GET /cards", 500, (*cardFloor).page}, {"belay card ls", 100, (*cardFloor).ls}, {"first paint", 20, paint}} {
+	}{{"`GET /cards`", 500, (*cardFloor).page}, {"`belay card ls`", 100, (*cardFloor).ls}, {"First paint", 20, paint}} {
 		on := func(f *cardFloor) trial { return func() (time.Duration, error) { return job.do(f) } }
-		many, few, err := alternate(job.rounds, on(floors[0]), on(floors[1]))
-		if err != nil {
-			return fmt.Errorf("%s: %w", job.name, err)
+		measured, err := pair{what: job.name + " with 1,000 cards", peer: "with 10", target: cardsTarget, rounds: job.rounds}.compare(on(many), on(few))
+		if rows = append(rows, measured...); err != nil {
+			return rows, err
 		}
-		ratio := float64(many.percentile(50)) / float64(few.percentile(50))
-		verdict := map[bool]string{true: "met", false: "missed"}[ratio <= cardsTarget]
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f\t%d, %s\n", job.name, many, few, ratio, cardsTarget, verdict)
 	}
-	fmt.Fprintln(table)
-	return table.Flush()
+	return rows, nil
 }
 
 // fill leaves half of the cards in the backlog, and queues the others behind the first.

@@ -12,7 +12,7 @@ import (
 )
 
 // echoBench is the time from a key's entering the user's terminal until the supervised program's echo leaves it.
-var echoBench = bench{name: "echo", baseline: "tmux", target: 1, rounds: 2000, prepare: prepareEcho}
+var echoBench = bench{"echo", pair{what: "Keystroke to echo", peer: "tmux", target: 1, rounds: 2000, prepare: prepareEcho}.measure}
 
 const (
 	// The echo comes from a process, as a client's does, and not from the kernel.

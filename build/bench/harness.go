@@ -20,16 +20,22 @@ import (
 )
 
 // harnessBench is a hand-off's decision about the harness when nothing has changed.
-var harnessBench = bench{
-	name: "harness", baseline: "stat and read of the same files", target: 2, rounds: 1000,
-	prepare: func(w *world) (trial, trial, error) { return prepareHarness(w, (*harness.Service).Preview) },
-}
-
-// harnessLoggedBench adds the commit of the decision's event, which waits for the disk. It has no target.
-var harnessLoggedBench = bench{
-	name: "harness-logged", baseline: "the same", rounds: 300,
-	prepare: func(w *world) (trial, trial, error) { return prepareHarness(w, (*harness.Service).Prepare) },
-}
+var harnessBench = bench{"harness", func(w *world) ([]row, error) {
+	const peer = "`stat` and read of the files"
+	rows, err := pair{
+		what: "Deciding that a harness is up to date", peer: peer, target: 2, rounds: 1000,
+		prepare: func(w *world) (trial, trial, error) { return prepareHarness(w, (*harness.Service).Preview) },
+	}.measure(w)
+	other, unmade := w.another()
+	if err := errors.Join(err, unmade); err != nil {
+		return rows, err
+	}
+	logged, err := pair{
+		what: "The same, with its event committed to disk", peer: peer, target: noTarget, rounds: 300,
+		prepare: func(w *world) (trial, trial, error) { return prepareHarness(w, (*harness.Service).Prepare) },
+	}.measure(other)
+	return append(rows, logged...), err
+}}
 
 func prepareHarness(w *world, decide func(*harness.Service, context.Context, harness.HandOff) *wire.HarnessReport) (decision, bare trial, err error) {
 	ctx := context.Background()

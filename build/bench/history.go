@@ -3,11 +3,11 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"belay/backend/api/wire"
@@ -30,46 +30,38 @@ type historyRun struct {
 	peakMiB                           float64
 }
 
-// benchHistory has several figures for one costly store, so it is no bench value.
-func benchHistory(belay string, conversations int) error {
-	small, err := measureHistory(belay, max(conversations/10, 1))
-	if err != nil {
-		return err
-	}
-	full, err := measureHistory(belay, conversations)
-	if err != nil {
-		return err
-	}
-	s := full.store
-	fmt.Printf("%d conversations, %d MB, %d%% prose, %d calls; the totals of Belay and ccusage are those that were written\n\n",
-		s.conversations, s.size/1e6, 100*s.prose/s.size, s.calls)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "HISTORY\tBELAY\tBASELINE\t\tRATIO\tTARGET")
-	row := func(name, unit string, ours, theirs float64, baseline string, target float64) {
-		verdict := map[bool]string{true: "met", false: "missed"}[ours/theirs <= target]
-		fmt.Fprintf(table, "%s\t%.0f %s\t%.0f %[3]s\t%[5]s\t%.3f\t%.2f, %s\n", name, ours, unit, theirs, baseline, ours/theirs, target, verdict)
-	}
-	ms := func(s samples) float64 { return s.percentile(50).Seconds() * 1000 }
-	const tenth = "a tenth of the store"
-	row("cold tokens", "ms", ms(full.cold), ms(full.ccusage), "ccusage", 1.5)
-	row("warm tokens", "ms", ms(full.warm), ms(full.ccusage), "ccusage", 0.05)
-	row("search", "ms", ms(full.search), ms(full.grep), "grep -rl", 0.1)
-	row("peak memory", "MiB", full.peakMiB, mostMiB, "the limit", 1)
-	// The small store's conversations are not exactly a tenth of the bytes.
-	growth := float64(s.size) / float64(small.store.size)
-	row("growth of cold tokens", "ms", ms(full.cold), ms(small.cold), tenth, growth)
-	row("growth of indexing", "ms", ms(samples{full.indexing}), ms(samples{small.indexing}), tenth, growth)
-	row("growth of memory", "MiB", full.peakMiB, small.peakMiB, tenth, mostTimes)
-	fmt.Fprintln(table)
-	return table.Flush()
-}
+var conversations = flag.Int("conversations", 2000, "the size of the history bench's store")
 
-func measureHistory(belay string, conversations int) (h *historyRun, err error) {
-	h = &historyRun{}
-	if h.world, err = newWorld(belay); err != nil {
+// historyBench is counting, indexing and searching a large store of transcripts, and a tenth of it.
+var historyBench = bench{"history", func(w *world) ([]row, error) {
+	other, err := w.another()
+	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, h.close()) }()
+	small, err := measureHistory(other, max(*conversations/10, 1))
+	if err != nil {
+		return nil, err
+	}
+	full, err := measureHistory(w, *conversations)
+	if err != nil {
+		return nil, err
+	}
+	const tenth = "a tenth of the store"
+	// The small store's conversations are not exactly a tenth of the bytes.
+	growth := float64(full.store.size) / float64(small.store.size)
+	return []row{
+		ratio(fmt.Sprintf("`belay tokens` on %d MB, cold", full.store.size/1e6), full.cold.median(), "ccusage", full.ccusage.median(), 1.5),
+		ratio("`belay tokens`, warm", full.warm.median(), "ccusage", full.ccusage.median(), 0.05),
+		ratio("`belay history --search`", full.search.median(), "`grep -rl`", full.grep.median(), 0.1),
+		limited("The daemon's peak memory", mebibytes(full.peakMiB), mebibytes(mostMiB)),
+		ratio("Growth of the cold count", full.cold.median(), tenth, small.cold.median(), growth),
+		ratio("Growth of indexing", duration(full.indexing), tenth, duration(small.indexing), growth),
+		ratio("Growth of peak memory", mebibytes(full.peakMiB), tenth, mebibytes(small.peakMiB), mostTimes),
+	}, nil
+}}
+
+func measureHistory(w *world, conversations int) (h *historyRun, err error) {
+	h = &historyRun{world: w}
 	if h.store, err = generateStore(filepath.Join(h.dir, "store"), conversations); err != nil {
 		return nil, err
 	}

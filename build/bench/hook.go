@@ -12,7 +12,7 @@ import (
 )
 
 // hookBench is the whole life of one `belay hook`, beside the least that a hook written for Node could cost.
-var hookBench = bench{name: "hook", baseline: `node -e ""`, target: 0.25, rounds: 200, prepare: prepareHook}
+var hookBench = bench{"hook", pair{what: "`belay hook`", peer: "`node -e \"\"`", target: 0.25, rounds: 200, prepare: prepareHook}.measure}
 
 const hookInput = `{"session_id":"bench","hook_event_name":"PostToolUse","tool_name":"Bash","tool_use_id":"%d",` +
 	`"tool_input":{"command":"go test ./..."},"tool_response":{"stdout":"ok"}}`

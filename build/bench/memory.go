@@ -13,14 +13,15 @@ import (
 )
 
 // memoryBench is the hook that gives a starting client all its rule lines, in a large room beside a small one.
-var memoryBench = bench{name: "memory", baseline: "the same with 50 entries", target: 2, rounds: 200, prepare: prepareMemory}
+var memoryBench = bench{"memory", pair{
+	what: "Rule lines for a starting client, of 5,000 entries", peer: "of 50", target: 2, rounds: 200, prepare: prepareMemory,
+}.measure}
 
 func prepareMemory(w *world) (large, small trial, err error) {
-	other, err := newWorld(w.belay)
+	other, err := w.another()
 	if err != nil {
 		return nil, nil, err
 	}
-	w.atClose(other.close)
 	large, errLarge := startHook(w, 5000)
 	small, errSmall := startHook(other, 50)
 	return large, small, errors.Join(errLarge, errSmall)

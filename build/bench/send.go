@@ -14,10 +14,10 @@ import (
 
 // sendBench is the time from the start of a command until the real client's request reaches the model mock.
 func sendBench(client, ready string) bench {
-	return bench{
-		name: "send-" + client, baseline: "tmux paste and Enter", allowance: 100 * time.Millisecond, rounds: 30,
+	return bench{"send-" + client, pair{
+		what: "`belay send` to the client's request", peer: "tmux paste and Enter", allowance: 100 * time.Millisecond, rounds: 30,
 		prepare: func(w *world) (belay, baseline trial, err error) { return prepareSend(w, client, ready) },
-	}
+	}.measure}
 }
 
 // Both clients take an Enter that follows a bracketed paste at once, so the baseline has no pause.
@@ -83,13 +83,4 @@ func (w *world) useClients() (*modelmock.Mock, error) {
 	made, err := scratch.Create(w.dir, path, mock)
 	w.env, w.cwd = w.env.With(made.Env...).With("BELAY_USAGE_PROBE=false"), made.Repo
 	return mock, err
-}
-
-func await(what string, holds func() bool) error {
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return fmt.Errorf("gave up waiting until %s", what)
-		}
-	}
-	return nil
 }

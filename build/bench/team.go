@@ -32,23 +32,16 @@ type benchTeam struct {
 
 func memberName(i int) string { return fmt.Sprint("agent", i%teamSize) }
 
-func newTeam(belay string) (*benchTeam, error) {
-	w, err := newWorld(belay)
-	if err != nil {
-		return nil, err
-	}
+func newTeam(w *world) (*benchTeam, error) {
 	t := &benchTeam{world: w}
 	w.env = w.env.With("BELAY_MAILBOX_SENDS_PER_MINUTE=1000000", "BELAY_MAILBOX_REPLIES_PER_HOUR=1000000")
-	err = w.run(w.belay, "up")
+	err := w.run(w.belay, "up")
 	for i := 0; err == nil && i < teamSize; i++ {
 		var admitted wire.Credential
 		admitted, err = local.Client{Home: w.home}.Admit(context.Background(), wire.NewMember{Name: memberName(i)})
 		t.members = append(t.members, local.Credential{Name: admitted.Name, Token: admitted.Token, State: string(w.home)}.Client())
 	}
-	if err != nil {
-		return nil, errors.Join(err, w.close())
-	}
-	return t, nil
+	return t, err
 }
 
 func (t *benchTeam) call(member int, operation string, in map[string]any, out any) error {
@@ -75,31 +68,31 @@ func everyone(do func(member int) error) error {
 	return cmp.Or(failures...)
 }
 
-func benchMessages(belay string) (err error) {
-	full, err := newTeam(belay)
+// teamBench is the mailbox under a crowd, and when it is full.
+var teamBench = bench{"team", measureTeam}
+
+func measureTeam(w *world) ([]row, error) {
+	full, err := newTeam(w)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer func() { err = errors.Join(err, full.close()) }()
-	if err := full.surviveKill(); err != nil {
-		return err
-	}
-	if err := errors.Join(full.run(full.belay, "down"), full.multiply(), full.run(full.belay, "up")); err != nil {
-		return err
-	}
-	empty, err := newTeam(belay)
+	survived, err := full.surviveKill()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer func() { err = errors.Join(err, empty.close()) }()
-	ours, theirs, err := alternate(500, full.timedSend, empty.timedSend)
-	if err != nil {
-		return err
+	sends, err := pair{
+		what: "A send with 100,000 messages stored", peer: "with none", target: teamTarget, rounds: 500, prepare: full.besideEmpty,
+	}.measure(w)
+	return append([]row{survived}, sends...), err
+}
+
+func (t *benchTeam) besideEmpty(w *world) (full, empty trial, err error) {
+	other, err := w.another()
+	if err := errors.Join(err, t.run(t.belay, "down"), t.multiply(), t.run(t.belay, "up")); err != nil {
+		return nil, nil, err
 	}
-	ratio := float64(ours.percentile(50)) / float64(theirs.percentile(50))
-	fmt.Printf("A send at %d stored messages: %s; on an empty store: %s; ratio %.2f, target %.1f, %s\n\n",
-		fullStore, ours, theirs, ratio, teamTarget, map[bool]string{true: "met", false: "missed"}[ratio <= teamTarget])
-	return nil
+	fresh, err := newTeam(other)
+	return t.timedSend, fresh.timedSend, err
 }
 
 // multiply copies what was sent, all of it unread, until the store is full. Sending as many would take minutes.
@@ -139,7 +132,7 @@ func (t *benchTeam) timedSend() (time.Duration, error) {
 }
 
 // surviveKill has everyone send at once, kills the daemon half-way, and then reads every inbox.
-func (t *benchTeam) surviveKill() error {
+func (t *benchTeam) surviveKill() (row, error) {
 	const total = teamSize * sendsPerMember
 	recipient := func(member, n int) int { return (member + 1 + n%(teamSize-1)) % teamSize }
 	content := func(member, n int) string {
@@ -168,14 +161,14 @@ func (t *benchTeam) surviveKill() error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return row{}, err
 	}
 	took, received := time.Since(start), map[string]int{}
 	for member := range teamSize {
 		for cursor := new(""); cursor != nil; {
 			var page wire.LetterPage
 			if err := t.call(member, "get_messages", map[string]any{"cursor": *cursor}, &page); err != nil {
-				return err
+				return row{}, err
 			}
 			for _, each := range page.Items {
 				received[fmt.Sprint(member, each.From, each.Content)]++
@@ -189,12 +182,13 @@ func (t *benchTeam) surviveKill() error {
 		copies := received[fmt.Sprint(recipient(member, n), memberName(member), content(member, n))]
 		lost, repeated = lost+max(1-copies, 0), repeated+max(copies-1, 0)
 	}
-	fmt.Printf("%d agents sent %d messages in %s, with kill -9 half-way: %d retried, %d lost, %d repeated\n",
-		teamSize, total, took.Round(time.Second), retried.Load(), lost, repeated)
-	if lost+repeated > 0 || len(received) != total || retried.Load() == 0 {
-		return errors.New("want each message once, and a kill that interrupts some")
+	if retried.Load() == 0 {
+		return row{}, errors.New("the kill interrupted no send")
 	}
-	return nil
+	return row{
+		what: "10,000 messages from 100 members, with a `kill -9`", belay: duration(took).text,
+		result: fmt.Sprintf("%d lost, %d repeated", lost, repeated), target: "none of either", met: lost+repeated == 0 && len(received) == total,
+	}, nil
 }
 
 func (t *benchTeam) killAndRestart() error {

@@ -39,6 +39,15 @@ func newWorld(belay string) (*world, error) {
 	return w, nil
 }
 
+// another is a second world, which closes with this one.
+func (w *world) another() (*world, error) {
+	other, err := newWorld(w.belay)
+	if err == nil {
+		w.atClose(other.close)
+	}
+	return other, err
+}
+
 // atClose adds a clean-up. The last one added runs first.
 func (w *world) atClose(cleanup func() error) { w.cleanups = append(w.cleanups, cleanup) }
 
