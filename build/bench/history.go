@@ -143,11 +143,9 @@ func (h *historyRun) index() error {
 	if err := h.timedJSON(&samples{}, &status, h.belay, "status", "--json"); err != nil {
 		return err
 	}
-	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", status.PID))
-	_, peak, _ := strings.Cut(string(text), "VmHWM:")
-	_, unread := fmt.Sscan(peak, &h.peakMiB)
-	h.peakMiB /= 1024
-	return errors.Join(err, unread)
+	var err error
+	h.peakMiB, err = procMiB(status.PID, "status", "VmHWM")
+	return err
 }
 
 func (h *historyRun) searches() error {
