@@ -2,6 +2,7 @@
 import { build, buildBelay } from "./build.js";
 import { format, lint, test, testBoard } from "./check.js";
 import { testInstallers } from "./check-installers.js";
+import { fuzz } from "./fuzz.js";
 import { installPackages, installSystem, installTool, needs } from "./install.js";
 import { installForUser } from "./install-user.js";
 import { makePackages } from "./package.js";
@@ -14,6 +15,14 @@ function bench(names) {
   installPackages("build/bench/peers");
   buildBelay();
   run("go", ["run", "./build/bench", "-belay", executable("build", "bin", "belay"), ...names]);
+}
+
+/** @param {string[]} args of build/soak */
+function soak(args) {
+  if (!installSystem([...needs.belay, ...needs.soak])) throw new Failure("the soak needs those packages");
+  installPackages("build/clients");
+  buildBelay();
+  run("go", ["run", "./build/soak", "-belay", executable("build", "bin", "belay"), ...args]);
 }
 
 function tools() {
@@ -29,6 +38,8 @@ const tasks = {
   format,
   build,
   bench,
+  soak,
+  fuzz,
   tools,
   package: makePackages,
   "install-user": installForUser,
