@@ -29,7 +29,11 @@ export function makensis() {
 export const needs = {
   belay: [program("git", "git")],
   window: [program("gcc", "gcc", "libc6-dev"), library("webkit2gtk-4.1", "pkg-config", "libwebkit2gtk-4.1-dev")],
-  bench: [program("tmux", "tmux"), program("chromium", "chromium", "fonts-dejavu-core")],
+  bench: [
+    program("tmux", "tmux"),
+    program("dbus-daemon", "dbus"),
+    program("chromium", "chromium", "fonts-dejavu-core"),
+  ],
   soak: [program("unshare", "util-linux"), program("mount", "mount"), program("ps", "procps")],
   nsis: [{ present: () => makensis() !== undefined, apt: ["nsis"] }],
   packages: [program("dpkg", "dpkg"), program("rpm", "rpm"), program("objdump", "binutils")],

@@ -1,5 +1,5 @@
 // The entry of every script in package.json.
-import { build, buildBelay } from "./build.js";
+import { build, buildBelay, compile } from "./build.js";
 import { format, lint, test, testBoard } from "./check.js";
 import { testInstallers } from "./check-installers.js";
 import { fuzz } from "./fuzz.js";
@@ -12,8 +12,9 @@ import { start } from "./start.js";
 /** @param {string[]} names of the benches to run; all when empty */
 function bench(names) {
   if (!installSystem(needs.bench)) throw new Failure("the benches need those packages");
-  installPackages("build/bench/peers");
+  installPackages("build/bench/peers", "build/clients");
   buildBelay();
+  compile("belay-tray");
   run("go", ["run", "./build/bench", "-belay", executable("build", "bin", "belay"), ...names]);
 }
 
