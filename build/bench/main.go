@@ -16,8 +16,14 @@ import (
 // benches are run in this order. A new one is a file beside this one, and a name here.
 var benches = []bench{
 	echoBench,
+	floodBench,
+	holderBench,
 	hookBench,
-	sendBench("claude", "❯"),
+	startBench,
+	wallBench,
+	crowdBench,
+	idleBench,
+	sendBench("claude", claudePrompt),
 	sendBench("codex", "Ask Codex"),
 	teamBench,
 	cardsBench,

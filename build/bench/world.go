@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"belay/backend/api/local"
+	"belay/backend/api/wire"
 	"belay/backend/environ"
 	"belay/backend/home"
 )
@@ -55,6 +58,7 @@ func (w *world) close() (err error) {
 	for _, cleanup := range slices.Backward(w.cleanups) {
 		err = errors.Join(err, cleanup())
 	}
+	w.cleanups = nil
 	return err
 }
 
@@ -70,4 +74,19 @@ func (w *world) run(program string, args ...string) error {
 		return fmt.Errorf("%s: %w: %s", cmd, err, output)
 	}
 	return nil
+}
+
+func (w *world) daemonPID() (int, error) {
+	status, err := local.Client{Home: w.home}.Status(context.Background())
+	return wire.Or(status.PID, 0), err
+}
+
+// awaitAll returns the agents once all are in a state.
+func (w *world) awaitAll(state string) (agents []wire.Agent, err error) {
+	err = await("all agents are "+state, func() bool {
+		var unlisted error
+		agents, unlisted = local.Client{Home: w.home}.Agents(context.Background())
+		return unlisted == nil && !slices.ContainsFunc(agents, func(a wire.Agent) bool { return a.State != state })
+	})
+	return agents, err
 }
