@@ -29,27 +29,61 @@ func (l Loop) Poke() {
 	}
 }
 
-// Run calls step at once and after each wake, until ctx ends. A step that fails is logged and tried again.
+// Outcome is how a loop stands after a step that failed, or after the one that ended its failures.
+type Outcome struct {
+	Loop Loop
+	Name string
+	// Err is nil once the loop works again, or has ended. Lasted is how long it has been failing.
+	Err    error
+	Lasted time.Duration
+}
+
+type monitorKey struct{}
+
+// WithMonitor has the loops that run under the returned context tell monitor of their failures. It must not block.
+func WithMonitor(ctx context.Context, monitor func(Outcome)) context.Context {
+	return context.WithValue(ctx, monitorKey{}, monitor)
+}
+
+// Run calls step at once and after each wake, until ctx ends. A step that fails is reported and tried again.
 func (l Loop) Run(ctx context.Context, name string, step Step) {
 	var backOff time.Duration
+	var failingSince time.Time
+	report := func(err error) {
+		if monitor, ok := ctx.Value(monitorKey{}).(func(Outcome)); ok && backOff > 0 {
+			monitor(Outcome{l, name, err, time.Since(failingSince)})
+		}
+	}
+	defer report(nil)
 	for ctx.Err() == nil {
 		next, err := step(ctx)
 		if err == nil {
+			report(nil)
 			backOff = 0
 		} else if ctx.Err() == nil {
+			if backOff == 0 {
+				failingSince = time.Now()
+			}
 			backOff = min(max(2*backOff, 250*time.Millisecond), time.Minute)
 			slog.ErrorContext(ctx, "step failed", "loop", name, "error", err, "retry", backOff)
+			report(err)
 			next = Earliest(next, clock.Now().Add(backOff))
 		}
 		l.wait(ctx, next)
 	}
 }
 
+// wait ends at the deadline by either clock, so that neither sleep nor a clock that is set back can put off a step.
 func (l Loop) wait(ctx context.Context, deadline time.Time) {
-	for deadline.IsZero() || clock.Now().Before(deadline) {
+	began, length := time.Now(), clock.Until(deadline)
+	for {
 		var tick <-chan time.Time
 		if !deadline.IsZero() {
-			tick = time.After(min(clock.Until(deadline), clockCheck))
+			left := min(clock.Until(deadline), length-time.Since(began))
+			if left <= 0 {
+				return
+			}
+			tick = time.After(min(left, clock.Until(NextCheck())))
 		}
 		select {
 		case <-ctx.Done():
@@ -60,6 +94,9 @@ func (l Loop) wait(ctx context.Context, deadline time.Time) {
 		}
 	}
 }
+
+// NextCheck is when the loops next look at the wall clock. They all do so together, which wakes the process once.
+func NextCheck() time.Time { return clock.Now().Truncate(clockCheck).Add(clockCheck) }
 
 // Earliest is the first of some deadlines, where zero means none.
 func Earliest(deadlines ...time.Time) (first time.Time) {

@@ -1,0 +1,11 @@
+package disk
+
+import "golang.org/x/sys/windows"
+
+func freeBytes(folder string) (free uint64, known bool) {
+	name, err := windows.UTF16PtrFromString(folder)
+	if err == nil {
+		err = windows.GetDiskFreeSpaceEx(name, &free, nil, nil)
+	}
+	return free, err == nil
+}
