@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"belay/backend/api/wire"
 	"belay/backend/clock"
@@ -19,6 +20,7 @@ func (s *Server) daemonRoutes() {
 			return wire.Status{
 				Running: true, PID: new(os.Getpid()), URL: &s.URL, Version: version.Version, Home: string(s.Agents.Home),
 				Demo: notDemo == nil, Notifications: config.Notifications.In(settings), Pause: config.Pause(settings, clock.Now()),
+				Goroutines: runtime.NumGoroutine(),
 			}, nil
 		})
 	act(s, op{"POST", "/shutdown", ownerOnly, "shutDown", "Stop the daemon, and leave the agents running"},

@@ -17,6 +17,7 @@ type Status struct {
 	Demo          bool    `json:"demo" see:"all" doc:"Whether this is the throwaway home of belay demo."`
 	Notifications bool    `json:"notifications" doc:"Whether the tray should notify."`
 	Pause         *Pause  `json:"pause" doc:"Set while its notifications are paused."`
+	Goroutines    int     `json:"goroutines,omitempty" doc:"How many the daemon has, for finding a leak."`
 }
 
 // Problem is the body of every error.
