@@ -17,9 +17,9 @@ func (e *Emulator) reply(format string, args ...any) {
 	e.replies = fmt.Appendf(e.replies, format, args...)
 }
 
-func (e *Emulator) answer(cmd ansi.Cmd, params ansi.Params) {
-	first, at := param(params, 0, 0), e.grid.CursorPosition()
-	switch query := name(cmd); {
+func (e *Emulator) answer(c *command) {
+	first, at := c.param(0, 0), e.cursor()
+	switch query := string(c.name); {
 	case query == "c" && first == 0:
 		e.reply("\x1b[?62;22c") // a VT220 with colour
 	case query == ">c" && first == 0:
@@ -27,11 +27,11 @@ func (e *Emulator) answer(cmd ansi.Cmd, params ansi.Params) {
 	case query == "n" && first == 5:
 		e.reply("\x1b[0n")
 	case query == "n" && first == 6:
-		e.reply("\x1b[%d;%dR", at.Y+1, at.X+1)
+		e.reply("\x1b[%d;%dR", at.y+1, at.x+1)
 	case query == "?n" && first == 6:
-		e.reply("\x1b[?%d;%dR", at.Y+1, at.X+1)
+		e.reply("\x1b[?%d;%dR", at.y+1, at.x+1)
 	case query == "t" && first == 18:
-		e.reply("\x1b[8;%d;%dt", e.grid.Height(), e.grid.Width())
+		e.reply("\x1b[8;%d;%dt", len(e.grid.rows), e.cols)
 	case query == "?u":
 		e.reply("\x1b[?%du", e.state.keys().flags)
 	case query == "?$p":

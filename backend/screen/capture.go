@@ -2,80 +2,57 @@ package screen
 
 import (
 	"fmt"
-	"image/color"
 	"strconv"
-	"strings"
-	"unicode/utf8"
-
-	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/charmbracelet/x/ansi"
 )
 
 // spansOf turns a row of cells into runs.
-func spansOf(line uv.Line) []Span {
-	line = trimmed(line)
+func (e *Emulator) spansOf(line row) []Span {
+	for len(line) > 0 && line[len(line)-1].char == ' ' && line[len(line)-1].pen.visible() == (pen{}) {
+		line = line[:len(line)-1]
+	}
+	single := func(x int) bool { return line[x].char < firstCluster && line.width(x) == 1 }
 	spans := []Span{}
 	for x := 0; x < len(line); {
-		first := &line[x]
-		if !simple(first) {
-			spans = append(spans, Span{first.Content, max(first.Width, 1), styleOf(first.Style)})
-			x += max(first.Width, 1)
-			continue
+		look, text := line[x].pen.visible(), e.scratch[:0]
+		span := Span{Style: look.style()}
+		if !single(x) {
+			text, span.Width = e.texts.appendChar(text, line[x].char), line.width(x)
+			x += span.Width
 		}
-		var text strings.Builder
-		for ; x < len(line) && simple(&line[x]) && line[x].Style.Equal(&first.Style); x++ {
-			text.WriteString(contentOf(&line[x]))
+		for ; span.Width == 0 && x < len(line) && single(x) && line[x].pen.visible() == look; x++ {
+			text = e.texts.appendChar(text, line[x].char)
 		}
-		spans = append(spans, Span{Text: text.String(), Style: styleOf(first.Style)})
+		span.Text, e.scratch = string(text), text
+		spans = append(spans, span)
 	}
 	return spans
 }
 
-func simple(cell *uv.Cell) bool {
-	return cell.Width <= 1 && utf8.RuneCountInString(contentOf(cell)) == 1
+// visible is the pen without its link.
+func (p pen) visible() pen {
+	p.link = 0
+	return p
 }
 
-// contentOf shows what is left of an overwritten wide character as a blank.
-func contentOf(cell *uv.Cell) string {
-	if cell.Width == 0 || cell.Content == "" {
-		return " "
-	}
-	return cell.Content
-}
-
-func trimmed(line uv.Line) uv.Line {
-	for len(line) > 0 {
-		last := &line[len(line)-1]
-		if contentOf(last) != " " || !last.Style.IsZero() {
-			break
-		}
-		line = line[:len(line)-1]
-	}
-	return line
-}
-
-func styleOf(style uv.Style) Style {
+func (p pen) style() Style {
 	return Style{
-		Bold:      style.Attrs&uv.AttrBold != 0,
-		Dim:       style.Attrs&uv.AttrFaint != 0,
-		Italic:    style.Attrs&uv.AttrItalic != 0,
-		Underline: style.Underline != uv.UnderlineNone,
-		Inverse:   style.Attrs&uv.AttrReverse != 0,
-		Fg:        colorOf(style.Fg),
-		Bg:        colorOf(style.Bg),
+		Bold:      p.attributes&bold != 0,
+		Dim:       p.attributes&dim != 0,
+		Italic:    p.attributes&italic != 0,
+		Underline: p.attributes&underlined != 0,
+		Inverse:   p.attributes&inverse != 0,
+		Fg:        p.fg.color(),
+		Bg:        p.bg.color(),
 	}
 }
 
-func colorOf(c color.Color) Color {
-	switch c := c.(type) {
-	case nil:
+func (k ink) color() Color {
+	switch k &^ inkValue {
+	case 0:
 		return ""
-	case ansi.BasicColor:
-		return Color(strconv.Itoa(int(c)))
-	case ansi.IndexedColor:
-		return Color(strconv.Itoa(int(c)))
+	case rgbInk:
+		return Color(fmt.Sprintf("#%06x", uint32(k&inkValue)))
 	default:
-		r, g, b, _ := c.RGBA()
-		return Color(fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8))
+		return Color(strconv.Itoa(int(k & inkValue)))
 	}
 }

@@ -3,9 +3,6 @@ package screen
 import (
 	"maps"
 	"sync"
-
-	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/charmbracelet/x/ansi"
 )
 
 // The largest screen. A larger size is cut down to it.
@@ -16,24 +13,25 @@ const (
 
 // Emulator is a terminal with no window. It is safe for concurrent use.
 type Emulator struct {
-	mu      sync.Mutex
-	state   Tracker
+	mu    sync.Mutex
+	state Tracker
+
+	cols    int
 	grid    grid
-	behind  *mainScreen // set while the alternate screen shows
-	saved   uv.Position
+	behind  grid // the main screen while the alternate one shows, and otherwise without rows
+	history history
+	texts   textTable
+
+	savedAt     position
+	tabs        tabStops
+	link        textID
+	last        rune // the last character printed, or 0 if the cursor has been moved since
+	afterJoiner bool
+
 	title   string
-	link    string // the sequence that last opened or closed a hyperlink
 	signals map[int]string
-
-	text    []byte // read but not yet drawn
-	last    rune   // the last character printed, or 0 if the cursor has been moved since
 	replies []byte
-}
-
-// mainScreen is what the alternate screen covers.
-type mainScreen struct {
-	lines  []uv.Line
-	cursor uv.Position
+	scratch []byte
 }
 
 // Fit returns the nearest size that an emulator can have.
@@ -41,9 +39,8 @@ func Fit(cols, rows int) (int, int) { return min(max(cols, 2), MaxCols), min(max
 
 // New returns a blank terminal.
 func New(cols, rows int) *Emulator {
-	e := &Emulator{grid: newGrid(Fit(cols, rows))}
-	e.state.handle(ansi.Handler{Print: e.print, Execute: e.control, HandleCsi: e.csi, HandleEsc: e.esc, HandleOsc: e.osc})
-	return e
+	cols, rows = Fit(cols, rows)
+	return &Emulator{cols: cols, grid: grid{rows: make([]row, rows)}}
 }
 
 // Replay returns the screen after a terminal of the given size has been sent data.
@@ -57,8 +54,7 @@ func Replay(data []byte, cols, rows int) Snapshot {
 func (e *Emulator) Feed(data []byte) (replies []byte) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.state.Feed(data)
-	e.flush()
+	e.state.parser.feed(data, e)
 	replies, e.replies = e.replies, nil
 	return replies
 }
@@ -67,7 +63,7 @@ func (e *Emulator) Feed(data []byte) (replies []byte) {
 func (e *Emulator) Size() (cols, rows int) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.grid.Width(), e.grid.Height()
+	return e.cols, len(e.grid.rows)
 }
 
 // Resize changes the size. Lines are cut, not wrapped anew, and the cursor's line stays on the screen.
@@ -75,19 +71,15 @@ func (e *Emulator) Resize(cols, rows int) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	cols, rows = Fit(cols, rows)
-	e.state.top, e.state.bottom = 0, 0
-	if at := e.grid.CursorPosition(); at.Y >= rows {
-		e.grid.applyf("\x1b[r")
-		e.grid.apply([]byte(ansi.ScrollUp(at.Y-rows+1)+ansi.CursorPosition(at.X+1, rows)), e.behind == nil)
+	e.state.top, e.state.bottom, e.last = 0, 0, 0
+	lost := e.grid.fit(cols, rows)
+	if e.behind.rows != nil {
+		lost = e.behind.fit(cols, rows)
 	}
-	if behind := e.behind; behind != nil && behind.cursor.Y >= rows {
-		lost := behind.cursor.Y - rows + 1
-		for _, line := range behind.lines[:lost] {
-			e.grid.history = append(e.grid.history, string(render(nil, line)))
-		}
-		behind.lines, behind.cursor.Y = behind.lines[lost:], rows-1
+	e.remember(lost)
+	if cols != e.cols {
+		e.cols, e.tabs, e.grid.x = cols, tabStops{}, min(e.grid.x, cols-1)
 	}
-	e.grid.Resize(cols, rows)
 }
 
 // Undo is Tracker.Undo for this terminal.
@@ -108,10 +100,10 @@ func (e *Emulator) Forget() {
 func (e *Emulator) Snapshot() Snapshot {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	at, state := e.grid.CursorPosition(), &e.state
+	at, state := e.cursor(), &e.state
 	s := Snapshot{
-		Cols: e.grid.Width(), Rows: e.grid.Height(), Title: e.title, Signals: maps.Clone(e.signals),
-		Cursor: Cursor{at.X, at.Y, state.on(modeCursor)},
+		Cols: e.cols, Rows: len(e.grid.rows), Title: e.title, Signals: maps.Clone(e.signals),
+		Cursor: Cursor{at.x, at.y, state.on(modeCursor)},
 		Modes: Modes{
 			AltScreen:      state.alt != 0,
 			BracketedPaste: state.on(modePaste),
@@ -122,8 +114,8 @@ func (e *Emulator) Snapshot() Snapshot {
 		},
 		Lines: [][]Span{},
 	}
-	for _, line := range e.grid.lines() {
-		s.Lines = append(s.Lines, spansOf(line))
+	for _, line := range e.grid.rows {
+		s.Lines = append(s.Lines, e.spansOf(line))
 	}
 	for len(s.Lines) > 0 && len(s.Lines[len(s.Lines)-1]) == 0 {
 		s.Lines = s.Lines[:len(s.Lines)-1]

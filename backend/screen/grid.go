@@ -1,97 +1,140 @@
 package screen
 
-import (
-	"bytes"
-	"fmt"
-	"io"
-	"reflect"
-	"slices"
+import "slices"
 
-	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
-)
+// position counts from 0 at the top left.
+type position struct{ x, y int }
 
-// historyLines is how many of the lines that scrolled off the top are kept.
-const historyLines = 1000
-
-// grid is the cells and the cursor, kept by x/vt. Only its main screen is used: the other one hoards scrollback that
-// cannot be reached. It is sent no long strings, so its 4 MB parser buffer is never touched.
+// grid is one screen's rows and cursor. After a character in the last column, the cursor's x is one past it: the
+// wrap is due, and happens only if another character comes.
 type grid struct {
-	*vt.Emulator
-	history []string // rendered, since a cell takes over 100 bytes
+	rows []row
+	position
 }
 
-func newGrid(cols, rows int) grid {
-	term := vt.NewEmulator(cols, rows)
-	// A reply would block on this pipe until somebody read it.
-	if pipe, ok := term.InputPipe().(io.Closer); ok {
-		_ = pipe.Close()
+func (g *grid) line() *row { return &g.rows[g.y] }
+
+// margins returns the first and last rows that scroll.
+func (e *Emulator) margins() (top, bottom int) {
+	if e.state.top == 0 {
+		return 0, len(e.grid.rows) - 1
 	}
-	return grid{Emulator: term}
+	return e.state.top - 1, e.state.bottom - 1
 }
 
-// apply draws data, and keeps the lines that it scrolls away if remember is set.
-func (g *grid) apply(data []byte, remember bool) {
-	defer func() {
-		if recover() != nil {
-			_, _ = g.Write([]byte{ansi.CAN}) // The sequence that x/vt could not handle is lost, and no more.
-		}
-	}()
-	_, _ = g.Write(data)
-	scrolled := g.Scrollback().Lines()
-	if remember {
-		for _, line := range scrolled {
-			g.history = append(g.history, string(render(nil, line)))
-		}
-		g.history = g.history[max(len(g.history)-historyLines, 0):]
+// setMargins takes rows from 1.
+func (e *Emulator) setMargins(top, bottom int) {
+	if bottom == 0 || bottom > len(e.grid.rows) {
+		bottom = len(e.grid.rows)
 	}
-	clear(scrolled)
-	g.ClearScrollback()
+	if top >= bottom {
+		return
+	}
+	if e.state.top, e.state.bottom = top, bottom; top == 1 && bottom == len(e.grid.rows) {
+		e.state.top, e.state.bottom = 0, 0
+	}
+	e.place(position{})
 }
 
-func (g *grid) applyf(format string, args ...any) { g.apply(fmt.Appendf(nil, format, args...), false) }
-
-// applyLines draws text that moves the cursor only down the screen. x/vt copies every cell to scroll by one line, so
-// room is made for a screenful at a time.
-func (g *grid) applyLines(text []byte, remember bool) {
-	for len(text) > 0 {
-		first := bytes.IndexByte(text, '\n') + 1
-		if first == 0 {
-			g.apply(text, remember)
-			return
-		}
-		g.apply(text[:first], remember)
-		text = text[first:]
-		lines, end := 0, 0
-		for ; lines < g.Height()-1; lines++ {
-			next := bytes.IndexByte(text[end:], '\n')
-			if next < 0 {
-				break
-			}
-			end += next + 1
-		}
-		if short := g.CursorPosition().Y + lines - (g.Height() - 1); short > 0 {
-			g.apply(fmt.Appendf(nil, "\x1b[%dS\x1b[%[1]dA", short), remember)
-		}
-		g.apply(text[:end], remember)
-		text = text[end:]
+func (e *Emulator) eraseRows(rows []row, bg ink) {
+	for y := range rows {
+		rows[y].erase(0, e.cols, bg)
 	}
 }
 
-// wrapDue tells whether the next character starts a new line. x/vt knows, but has no way to ask.
-func (g *grid) wrapDue() bool {
-	return g.CursorPosition().X == g.Width()-1 && reflect.ValueOf(g.Emulator).Elem().FieldByName("atPhantom").Bool()
+// rotate moves the first count rows to the end. Rows change places, and no cell is copied.
+func rotate(rows []row, count int) {
+	if count == 1 {
+		first := rows[0]
+		rows[copy(rows, rows[1:])] = first
+		return
+	}
+	slices.Reverse(rows[:count])
+	slices.Reverse(rows[count:])
+	slices.Reverse(rows)
 }
 
-// lines copies the rows, without their trailing blanks.
-func (g *grid) lines() []uv.Line {
-	lines, row := make([]uv.Line, g.Height()), make(uv.Line, g.Width())
-	for y := range lines {
-		for x := range row {
-			row[x] = *g.CellAt(x, y)
-		}
-		lines[y] = slices.Clone(trimmed(row))
+// removeRows takes rows out at row y, and lets blank ones in at the bottom margin.
+func (e *Emulator) removeRows(y, count int, bg ink) {
+	if top, bottom := e.margins(); y >= top && y <= bottom {
+		rows := e.grid.rows[y : bottom+1]
+		count = min(count, len(rows))
+		e.eraseRows(rows[:count], bg)
+		rotate(rows, count)
 	}
-	return lines
+}
+
+// insertRows is the opposite of removeRows.
+func (e *Emulator) insertRows(y, count int, bg ink) {
+	if top, bottom := e.margins(); y >= top && y <= bottom {
+		rows := e.grid.rows[y : bottom+1]
+		staying := max(len(rows)-count, 0)
+		e.eraseRows(rows[staying:], bg)
+		rotate(rows, staying)
+	}
+}
+
+func (e *Emulator) scrollUp(count int, bg ink) {
+	top, bottom := e.margins()
+	if top == 0 && e.state.alt == 0 {
+		e.remember(e.grid.rows[:min(count, bottom+1)])
+	}
+	e.removeRows(top, count, bg)
+}
+
+func (e *Emulator) remember(rows []row) {
+	for _, line := range rows {
+		e.scratch = e.render(e.scratch[:0], line)
+		e.history.add(e.scratch)
+	}
+}
+
+func (e *Emulator) eraseInLine(part int) {
+	switch line, bg := e.grid.line(), e.state.pen.bg; part {
+	case 0:
+		line.erase(e.grid.x, e.cols, bg)
+	case 1:
+		line.erase(0, e.cursor().x+1, bg)
+	case 2:
+		line.erase(0, e.cols, bg)
+	}
+}
+
+func (e *Emulator) eraseInScreen(part int) {
+	e.eraseInLine(part)
+	switch g, bg := &e.grid, e.state.pen.bg; part {
+	case 0:
+		e.eraseRows(g.rows[g.y+1:], bg)
+	case 1:
+		e.eraseRows(g.rows[:g.y], bg)
+	case 2:
+		e.eraseRows(g.rows, bg)
+	case 3:
+		e.history = history{text: e.history.text[:0]}
+	}
+}
+
+// switchScreen follows a change to one of the alternate screen's modes.
+func (e *Emulator) switchScreen(mode int) {
+	switch wanted, showing := e.state.alt != 0, e.behind.rows != nil; {
+	case wanted && !showing:
+		e.behind, e.grid.rows = e.grid, make([]row, len(e.grid.rows))
+	case showing && !wanted:
+		if e.grid.rows = e.behind.rows; mode == modeAltAndSave {
+			e.grid.position = e.behind.position
+		}
+		e.place(e.grid.position)
+		e.behind = grid{}
+	}
+}
+
+// fit gives a grid a new size, and returns the rows that left its top so that the cursor's could stay.
+func (g *grid) fit(cols, rows int) (lost []row) {
+	count := max(g.y-rows+1, 0)
+	lost, kept := g.rows[:count], g.rows[count:]
+	g.rows, g.y = make([]row, rows), g.y-count
+	for y := range copy(g.rows, kept) {
+		g.rows[y].cut(cols)
+	}
+	return lost
 }

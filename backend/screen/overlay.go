@@ -3,7 +3,6 @@ package screen
 import (
 	"strings"
 
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -14,7 +13,7 @@ import (
 func (e *Emulator) Settled() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return len(e.state.sequence) == 0 && !e.state.on(modeSynchronise)
+	return e.state.parser.state == inText && !e.state.on(modeSynchronise)
 }
 
 // Align is Repaint for a terminal of the given height whose picture may start lower than its top row, as it does
@@ -22,11 +21,11 @@ func (e *Emulator) Settled() bool {
 func (e *Emulator) Align(rows int) []byte {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	at := e.grid.CursorPosition()
-	if e.behind != nil {
-		at = e.behind.cursor
+	y := e.grid.y
+	if e.behind.rows != nil {
+		y = e.behind.y
 	}
-	out := appendIf(nil, at.Y > 0, ansi.CursorUp(at.Y))
+	out := appendIf(nil, y > 0, ansi.CursorUp(y))
 	return e.repaint(append(out, "\r\x1b[J"+strings.Repeat("\n", max(rows-1, 0))...))
 }
 
@@ -43,53 +42,17 @@ func (e *Emulator) Cover(text string, cols int) []byte {
 func (e *Emulator) Uncover(cols int) []byte {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	row := make(uv.Line, min(cols, e.grid.Width()))
-	for x := range row {
-		row[x] = *e.grid.CellAt(x, 0)
-	}
-	return e.overTopRow(render([]byte(ansi.EraseLineRight), row), false)
+	top := e.grid.rows[0]
+	top = top[:min(top.start(max(cols, 0)), len(top))]
+	return e.overTopRow(e.render([]byte(ansi.EraseLineRight), top), false)
 }
 
 // overTopRow puts everything back by itself, since a terminal has one saved cursor and that is the program's.
-func (e *Emulator) overTopRow(row []byte, covering bool) []byte {
+func (e *Emulator) overTopRow(text []byte, covering bool) []byte {
 	state := &e.state
 	out := appendIf([]byte(ansi.ResetStyle), state.on(modeOrigin), "\x1b[?6l")
-	out = appendIf(out, state.insert, "\x1b[4l")
-	out = appendIf(out, state.lineDrawing, "\x1b(B")
+	out = state.charsets.undo(appendIf(out, state.insert, "\x1b[4l"))
 	out = appendIf(out, state.link, ansi.ResetHyperlink())
-	out = append(moveTo(out, uv.Position{}), row...)
-	out = appendIf(out, state.on(modeOrigin), "\x1b[?6h")
-	out = e.returnCursor(out, covering)
-	out = appendIf(out, state.insert, "\x1b[4h")
-	out = appendIf(out, state.lineDrawing, "\x1b(0")
-	out = appendIf(out, state.link, e.link)
-	return appendIf(out, !state.pen.IsZero(), state.pen.String())
-}
-
-// returnCursor prints the program's last character again, because moving there is not enough for what may follow
-// one: a wrap that is due, a repeat, or a combining mark.
-func (e *Emulator) returnCursor(out []byte, covering bool) []byte {
-	at, due := e.grid.CursorPosition(), e.grid.wrapDue()
-	hidden := covering && at.Y == 0
-	var again []byte
-	if due || e.last != 0 && at.X > 0 && e.state.on(modeWrap) && !hidden {
-		end := at.X
-		if due {
-			end++
-		}
-		if at.X = end - 1; at.X > 0 && e.grid.CellAt(at.X-1, at.Y).Width == 2 && !hidden {
-			at.X--
-		}
-		cell := *e.grid.CellAt(at.X, at.Y)
-		if hidden {
-			cell = uv.Cell{Style: uv.Style{Attrs: uv.AttrReverse}}
-		}
-		if again = render(nil, uv.Line{cell}); len(again) == 0 {
-			again = []byte(" ")
-		}
-	}
-	if e.state.on(modeOrigin) {
-		at.Y -= max(e.state.top-1, 0)
-	}
-	return append(moveTo(out, at), again...)
+	out = append(moveTo(out, position{}), text...)
+	return e.resume(appendIf(out, state.on(modeOrigin), "\x1b[?6h"), covering)
 }

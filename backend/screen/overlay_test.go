@@ -33,7 +33,7 @@ func TestACoverDisturbsNothing(t *testing.T) {
 		if got, want := viewer.Snapshot(), e.Snapshot(); !reflect.DeepEqual(got, want) {
 			t.Fatalf("the viewer has %+v, want %+v", got, want)
 		}
-		if got, want := viewer.grid.history, e.grid.history; !slices.Equal(got, want) {
+		if got, want := scrollback(viewer), scrollback(e); !slices.Equal(got, want) {
 			t.Fatalf("the viewer's scrollback is %q, want %q", got, want)
 		}
 	})
@@ -45,8 +45,8 @@ func TestAlignScrollsAwayOnlyWhatIsAboveThePicture(t *testing.T) {
 	viewer.Feed([]byte("$ ls\r\n$ belay\r\none\r\ntwo"))
 	for range 2 {
 		viewer.Feed(e.Align(5))
-		if !reflect.DeepEqual(viewer.Snapshot(), e.Snapshot()) || !slices.Equal(viewer.grid.history, []string{"$ ls", "$ belay"}) {
-			t.Fatalf("screen %q, scrollback %q", viewer.Snapshot().Text(), viewer.grid.history)
+		if !reflect.DeepEqual(viewer.Snapshot(), e.Snapshot()) || !slices.Equal(scrollback(viewer), []string{"$ ls", "$ belay"}) {
+			t.Fatalf("screen %q, scrollback %q", viewer.Snapshot().Text(), scrollback(viewer))
 		}
 	}
 }

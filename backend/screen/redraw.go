@@ -3,7 +3,6 @@ package screen
 import (
 	"strings"
 
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -20,69 +19,82 @@ func (e *Emulator) Repaint() []byte {
 func (e *Emulator) Redraw(rows int) []byte {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	out := []byte("\r\x1b[J")
-	for _, line := range e.grid.history {
-		out = append(append(out, line...), "\r\n"...)
-	}
+	out := append([]byte("\r\x1b[J"), e.history.recent()...)
 	return e.repaint(append(out, strings.Repeat("\n", max(rows-1, 0))...))
 }
 
 func (e *Emulator) repaint(out []byte) []byte {
-	state, lines, at := &e.state, e.grid.lines(), e.grid.CursorPosition()
-	if e.behind != nil {
-		out = moveTo(paint(out, e.behind.lines[:min(len(e.behind.lines), len(lines))]), e.behind.cursor)
-		out = appendMode(state.mainKeys.redo(out), state.alt, true)
+	state := &e.state
+	if e.behind.rows != nil {
+		out = state.mainPen.appendTo(moveTo(e.paint(out, e.behind.rows), e.behind.position))
+		out = append(appendMode(state.mainKeys.redo(out), state.alt, true), ansi.ResetStyle...)
 	}
-	out = paint(out, lines)
-	out = append(moveTo(out, e.saved), state.savedPen.String()+"\x1b7"+ansi.ResetStyle...)
+	out = e.redoSavedCursor(e.redoTabs(e.paint(out, e.grid.rows)))
 	out = appendIf(out, e.title != "", ansi.SetIconNameWindowTitle(e.title))
-	out = state.redo(out)
-
-	// Only printing in the last column leaves a terminal about to wrap.
-	var again uv.Line
-	if line := lines[at.Y]; e.last != 0 && at.X == e.grid.Width()-1 && len(line) > 0 {
-		if last := len(line) - 1; last+line[last].Width > at.X {
-			at.X, again = last, line[last:]
-		}
-	}
-	if state.on(modeOrigin) {
-		at.Y -= max(state.top-1, 0)
-	}
-	out = append(render(moveTo(out, at), again), state.pen.String()...)
-	return append(out, state.sequence...)
-}
-
-func moveTo(out []byte, at uv.Position) []byte {
-	return append(out, ansi.CursorPosition(at.X+1, at.Y+1)...)
+	return append(e.resume(state.redo(out), false), state.parser.sequence...)
 }
 
 // paint erases line by line, since some terminals copy a screen that is erased whole to their scrollback.
-func paint(out []byte, lines []uv.Line) []byte {
-	for y, line := range lines {
+func (e *Emulator) paint(out []byte, rows []row) []byte {
+	for y, line := range rows {
 		erase := ansi.EraseLineRight
-		if y == len(lines)-1 {
+		if y == len(rows)-1 {
 			erase = ansi.EraseScreenBelow
 		}
-		out = render(append(moveTo(out, uv.Pos(0, y)), erase...), line)
+		out = e.render(append(moveTo(out, position{0, y}), erase...), line)
 	}
 	return out
 }
 
-// render writes a row's cells, starting and ending with the plain pen.
-func render(out []byte, line uv.Line) []byte {
-	var pen uv.Style
-	var link uv.Link
-	line = trimmed(line)
-	for x := 0; x < len(line); x += max(line[x].Width, 1) {
-		cell := &line[x]
-		if cell.Style != pen {
-			out, pen = append(out, cell.Style.Diff(&pen)...), cell.Style
-		}
-		if cell.Link != link {
-			out, link = append(out, ansi.SetHyperlink(cell.Link.URL, cell.Link.Params)...), cell.Link
-		}
-		out = append(out, contentOf(cell)...)
+func (e *Emulator) redoTabs(out []byte) []byte {
+	if e.tabs == (tabStops{}) {
+		return out
 	}
-	out = appendIf(out, link.URL != "", ansi.ResetHyperlink())
-	return appendIf(out, !pen.IsZero(), ansi.ResetStyle)
+	out = append(out, "\x1b[3g"...)
+	for x := range e.cols {
+		if e.tabs.at(x) {
+			out = append(moveTo(out, position{x, 0}), "\x1bH"...)
+		}
+	}
+	return out
+}
+
+func (e *Emulator) redoSavedCursor(out []byte) []byte {
+	saved := &e.state.saved
+	out = moveTo(appendIf(out, saved.origin, "\x1b[?6h"), e.savedAt)
+	out = append(saved.charsets.redo(saved.pen.appendTo(out)), "\x1b7"+ansi.ResetStyle...)
+	return appendIf(saved.charsets.undo(out), saved.origin, "\x1b[?6l")
+}
+
+// resume puts back the cursor, and then the settings that change how text is printed.
+func (e *Emulator) resume(out []byte, covered bool) []byte {
+	state := &e.state
+	out = e.returnCursor(out, covered)
+	out = state.charsets.redo(appendIf(out, state.insert, "\x1b[4h"))
+	if e.link != 0 {
+		out = e.appendLink(out, e.link)
+	}
+	if state.pen != (pen{}) {
+		out = state.pen.appendTo(out)
+	}
+	return out
+}
+
+// returnCursor prints the program's last character again, because moving there is not enough for what may follow
+// one: a wrap that is due, a repeat, or a combining mark.
+func (e *Emulator) returnCursor(out []byte, covered bool) []byte {
+	at, line := e.grid.position, *e.grid.line()
+	hidden := covered && at.y == 0
+	var again []byte
+	switch {
+	case hidden && at.x == e.cols:
+		at.x, again = at.x-1, []byte("\x1b[7m "+ansi.ResetStyle)
+	case !hidden && (at.x == e.cols || e.last != 0):
+		at.x = line.start(at.x - 1)
+		if again = e.render(nil, row{line.at(at.x)}); len(again) == 0 {
+			again = []byte(" ")
+		}
+	}
+	at.y -= e.origin()
+	return append(moveTo(out, at), again...)
 }

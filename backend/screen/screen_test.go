@@ -126,7 +126,7 @@ func TestRedrawKeepsWhatWasThereAndBringsRecentScrollback(t *testing.T) {
 	e.Feed([]byte("\x1b[?1049h" + strings.Repeat("full screen\r\n", 20)))
 	tall := New(20, 9)
 	tall.Feed(e.Redraw(9))
-	if history := tall.grid.history; len(history) != historyLines || history[len(history)-1] != "line 1095" {
+	if history := scrollback(tall); len(history) != historyLines || history[len(history)-1] != "line 1095" {
 		t.Errorf("scrollback has %d lines and ends %q", len(history), history[len(history)-1])
 	}
 	if tall.Feed(tall.Undo()); tall.Snapshot().Row(0) != "line 1096" {
@@ -135,16 +135,16 @@ func TestRedrawKeepsWhatWasThereAndBringsRecentScrollback(t *testing.T) {
 
 	shell := New(20, 5)
 	shell.Feed([]byte("$ belay attach\r\n"))
-	if shell.Feed(New(20, 5).Redraw(5)); !reflect.DeepEqual(shell.grid.history, []string{"$ belay attach"}) {
-		t.Errorf("scrollback is %q", shell.grid.history)
+	if shell.Feed(New(20, 5).Redraw(5)); !reflect.DeepEqual(scrollback(shell), []string{"$ belay attach"}) {
+		t.Errorf("scrollback is %q", scrollback(shell))
 	}
 }
 
 func TestShrinkingKeepsTheCursorsLine(t *testing.T) {
 	e := New(10, 4)
 	e.Feed([]byte("1\r\n2\r\n3\r\n4"))
-	if e.Resize(10, 2); e.Snapshot().Text() != "3\n4" || len(e.grid.history) != 2 {
-		t.Errorf("screen %q, scrollback %q", e.Snapshot().Text(), e.grid.history)
+	if e.Resize(10, 2); e.Snapshot().Text() != "3\n4" || len(scrollback(e)) != 2 {
+		t.Errorf("screen %q, scrollback %q", e.Snapshot().Text(), scrollback(e))
 	}
 }
 
@@ -213,10 +213,7 @@ func TestAnyOutputCanBeUndone(t *testing.T) {
 	})
 }
 
-func BenchmarkPlainText(b *testing.B) {
-	e, text := New(120, 40), []byte(strings.Repeat(strings.Repeat("plain text ", 7)+"\r\n", 50))
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		e.Feed(text)
-	}
+func scrollback(e *Emulator) []string {
+	lines := strings.Split(string(e.history.recent()), "\r\n")
+	return lines[:len(lines)-1]
 }
