@@ -45,7 +45,7 @@ type Service struct {
 	probed       sync.Map // of login.ID to time.Time
 	watchedUntil sync.Map // of Agent.ID to time.Time
 
-	// writingRules keeps older rule lines from replacing newer ones, or from outliving their agent.
+	// writingRules keeps older rule lines from replacing newer ones, and those and its record from outliving an agent.
 	writingRules sync.Mutex
 }
 
@@ -103,7 +103,11 @@ func (s *Service) save(ctx context.Context, tx *store.Tx, before, after Agent) {
 	if id := after.Progress.ConversationID; id != "" && (id != before.Progress.ConversationID || after.Leg != before.Leg) {
 		after.recordConversation(ctx, tx, before.Progress.ConversationID == "" || after.Leg != before.Leg)
 	}
-	if entry, changed := describeChange(before, after); changed {
+	entry, changed := describeChange(before, after)
+	if changed {
 		s.Events.Append(ctx, tx, entry)
+	}
+	if was, is := before.Progress, after.Progress; changed || after.Leg != before.Leg || is.PID != was.PID || is.Transcript != was.Transcript {
+		tx.AfterCommit(func() { s.record(ctx, after) })
 	}
 }

@@ -166,13 +166,17 @@ func (s *Service) insert(ctx context.Context, tx *store.Tx, a *Agent) error {
 	a.FirstEvent = s.Events.Append(ctx, tx, event.Entry{
 		Type: "agent.created", Agent: a.Name, Text: "Created in " + a.Dir, Data: event.Data{"dir": a.Dir, "login": a.Login},
 	})
-	tx.Save(ctx, `INSERT INTO agents (name, id, token_hash, parent, person, dir, branch, worktree, base, task, login_order, activity, detail, phase,
-			phase_detail, state_since, leg, holder_pid, journal_seq, first_event, created_at)
-		VALUES (:name, :id, :token_hash, :parent, :person, :dir, :branch, :worktree, :base, :task, :login_order, :activity, '', '',
-			'', :state_since, 1, 0, 0, :first_event, :created_at)`, a)
+	insertAgent(ctx, tx, *a)
 	insertLeg(ctx, tx, a)
 	if a.Progress.ConversationID != "" {
 		a.recordConversation(ctx, tx, true)
 	}
 	return errors.Join(s.Created(ctx, tx, *a), s.flagSetup(ctx, tx, a.Name, a.Placement.SetupProblem))
+}
+
+func insertAgent(ctx context.Context, tx *store.Tx, a Agent) {
+	tx.Save(ctx, `INSERT INTO agents (name, id, token_hash, parent, person, dir, branch, worktree, base, task, login_order, activity, detail, phase,
+			phase_detail, state_since, leg, holder_pid, journal_seq, first_event, created_at)
+		VALUES (:name, :id, :token_hash, :parent, :person, :dir, :branch, :worktree, :base, :task, :login_order, :activity, '', '',
+			'', :state_since, 1, 0, 0, :first_event, :created_at)`, a)
 }

@@ -113,7 +113,7 @@ func (a *app) commands() *cobra.Command {
 	group("Look back", a.historyCommand(), a.tokensCommand(), a.repoCommand(), a.auditCommand())
 	group("See what is going on", a.attentionCommand(), a.notificationsCommand(), a.notifyCommand(), a.usageCommand(), a.eventsCommand(), a.explainCommand(), a.openCommand())
 	group("Set up", a.upCommand(), a.downCommand(), a.statusCommand(), a.loginCommand(), a.harnessCommand(), a.customCommand(), a.configCommand(), a.trustCommand(), a.tokenCommand(),
-		a.demoCommand(), a.doctorCommand(), a.completionCommand(), a.uninstallCommand())
+		a.backupCommand(), a.demoCommand(), a.doctorCommand(), a.completionCommand(), a.uninstallCommand())
 	root.AddCommand(a.internalCommands()...)
 	root.AddCommand(a.installerCommands()...)
 	return root

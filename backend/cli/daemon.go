@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/api/local"
 	"belay/backend/api/wire"
+	"belay/backend/backup"
 	"belay/backend/daemon"
 	"belay/backend/desktop"
 	"belay/backend/version"
@@ -23,12 +24,12 @@ func (a *app) upCommand() *cobra.Command {
 			if foreground {
 				ctx, stop := untilInterrupted(ctx)
 				defer stop()
-				return daemon.Run(ctx, a.home, func() {})
+				return daemon.Run(ctx, a.home, func([]backup.Loss) {})
 			}
 			if err := daemon.Ensure(ctx, a.api()); err != nil {
 				return err
 			}
-			return a.printStatus(ctx, nil)
+			return a.printStatus(ctx)
 		}),
 	}
 	cmd.Flags().BoolVar(&foreground, "foreground", false, "stay in this process, for a service manager")
@@ -36,10 +37,18 @@ func (a *app) upCommand() *cobra.Command {
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	return &cobra.Command{Use: "status", Short: "Say whether the daemon is running", Args: takes(0, 0), RunE: a.run(a.printStatus)}
+	return &cobra.Command{
+		Use: "status", Short: "Say whether the daemon is running", Args: takes(0, 0),
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			if loss, stands := a.database().Offer(); stands {
+				note("%s", loss)
+			}
+			return a.printStatus(ctx)
+		}),
+	}
 }
 
-func (a *app) printStatus(ctx context.Context, _ []string) error {
+func (a *app) printStatus(ctx context.Context) error {
 	status, err := a.api().Status(ctx)
 	if errors.Is(err, local.ErrNotRunning) {
 		return a.report(wire.Status{Version: version.Version, Home: string(a.home)}, func() {

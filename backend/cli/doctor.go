@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"belay/backend/cli/doctor"
+	"belay/backend/daemon"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			ctx, stop := untilInterrupted(ctx) // What it starts is out of the terminal's reach.
 			defer stop()
 			here := caller()
-			findings := doctor.Exam{Config: a.settings(), Dir: here.Dir, Env: here.Env, Patience: 20 * time.Second}.Run(ctx)
+			findings := doctor.Exam{Databases: daemon.Databases(a.home), Config: a.settings(), Dir: here.Dir, Env: here.Env, Patience: 20 * time.Second}.Run(ctx)
 			if ctx.Err() != nil {
 				return exitError(130)
 			}

@@ -1,37 +1,53 @@
 package daemon
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"belay/backend/api/local"
+	"belay/backend/backup"
 	"belay/backend/environ"
+	"belay/backend/home"
+	"belay/backend/logfile"
 	"belay/backend/proc"
 )
 
 // Command is the hidden command that runs the daemon. It reports on its standard output, and then closes it.
 const Command = "daemon"
 
-const (
-	readyWord  = "ready"
-	maxLogSize = 5 << 20
-)
+// A daemon that has started says readyWord, and on the same line any warning for whoever started it.
+const readyWord = "ready"
 
 // RunDetached is Run for the process that Ensure starts.
 func RunDetached(ctx context.Context, client local.Client) error {
+	log.SetOutput(logfile.Writer{File: os.Stderr, Path: client.Home.DaemonLog()})
+	var once sync.Once
 	report := func(text string) {
-		_, _ = os.Stdout.WriteString(text) // Whoever started it may have gone.
-		_ = os.Stdout.Close()
+		once.Do(func() {
+			_, _ = os.Stdout.WriteString(text) // Whoever started it may have gone.
+			_ = os.Stdout.Close()
+		})
 	}
-	err := Run(ctx, client.Home, func() { report(readyWord) })
+	err := Run(ctx, client.Home, func(losses []backup.Loss) {
+		line := readyWord
+		for _, loss := range losses {
+			line += " " + loss.String()
+		}
+		report(line + "\n")
+	})
 	if errors.Is(err, ErrAlreadyRunning) {
-		report(readyWord)
+		report(readyWord + "\n")
 		return nil
 	} else if err != nil {
 		report(err.Error())
@@ -41,36 +57,41 @@ func RunDetached(ctx context.Context, client local.Client) error {
 
 // Ensure returns once a daemon answers, starting one if there is none.
 func Ensure(ctx context.Context, client local.Client) error {
-	deadline := time.Now().Add(time.Minute)
-	for {
-		_, err := client.Status(ctx)
-		if !errors.Is(err, local.ErrNotRunning) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
+		if _, err := client.Status(ctx); !errors.Is(err, local.ErrNotRunning) {
 			return err
-		} else if time.Now().After(deadline) {
-			return fmt.Errorf("the daemon does not answer; see %s", client.Home.DaemonLog())
-		}
-		if client.Running() { // Another is starting, or the last is still stopping.
+		} else if started, err := startAlone(ctx, client); err != nil {
+			return err
+		} else if !started { // Another is starting, or the last is still stopping.
 			time.Sleep(20 * time.Millisecond)
-		} else if err := start(ctx, client); err != nil {
-			return err
 		}
 	}
+	return fmt.Errorf("the daemon does not answer; see %s", client.Home.DaemonLog())
 }
 
-func start(ctx context.Context, client local.Client) error {
-	dir := client.Home
+// startAlone lets one of many commands start a daemon. The others' would wait for its lock, and take it at `belay down`.
+func startAlone(ctx context.Context, client local.Client) (started bool, err error) {
+	if err := client.Home.Create(); err != nil {
+		return false, err
+	}
+	turn := flock.New(client.Home.StartLock())
+	defer turn.Close()
+	if mine, err := turn.TryLock(); !mine || client.Running() {
+		return false, err
+	}
+	return true, start(ctx, client.Home)
+}
+
+func start(ctx context.Context, dir home.Dir) error {
 	belay, err := os.Executable()
-	if err := errors.Join(err, dir.Create()); err != nil {
-		return err
-	}
-	if info, err := os.Stat(dir.DaemonLog()); err == nil && info.Size() > maxLogSize {
-		_ = os.Rename(dir.DaemonLog(), dir.DaemonLog()+".1") // At worst the log grows on.
-	}
-	log, err := os.OpenFile(dir.DaemonLog(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
-	defer log.Close()
+	logFile, err := os.OpenFile(dir.DaemonLog(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	defer logFile.Close()
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), belay, Command)
 	cmd.Env = environ.Env(os.Environ()).With(environ.HomeVar+"="+string(dir)).
 		Without(environ.AgentVar, environ.TokenFileVar, environ.HolderVar, environ.LegVar, environ.OffersVar, environ.RulesVar, environ.EventsFileVar)
@@ -79,7 +100,7 @@ func start(ctx context.Context, client local.Client) error {
 			cmd.Env = environ.Env(cmd.Env).With(name + "=" + path)
 		}
 	}
-	cmd.Dir, cmd.Stderr = string(dir), log
+	cmd.Dir, cmd.Stderr = string(dir), logFile
 	proc.Detach(cmd)
 	report, err := cmd.StdoutPipe()
 	if err == nil {
@@ -88,14 +109,32 @@ func start(ctx context.Context, client local.Client) error {
 	if err != nil {
 		return fmt.Errorf("start the daemon: %w", err)
 	}
-	said := proc.Answer(report, readyWord)
-	go func() { _ = cmd.Wait() }() // A caller that stays, such as attach, leaves no zombie.
-	switch text := strings.TrimSpace(said); text {
-	case readyWord:
-		return nil
+	defer func() { go func() { _ = cmd.Wait() }() }() // A caller that stays, such as attach, leaves no zombie.
+	switch said := strings.TrimSpace(proc.Answer(report, readyWord)); said {
 	case "":
 		return fmt.Errorf("the daemon stopped as it started; see %s", dir.DaemonLog())
+	case readyWord:
+		if warning, _ := bufio.NewReader(report).ReadString('\n'); strings.TrimSpace(warning) != "" {
+			fmt.Fprint(os.Stderr, "belay:"+warning)
+		}
+		return nil
 	default:
-		return errors.New(text)
+		return errors.New(said)
 	}
+}
+
+// Without stops the daemon if one runs, and calls work while no other can start. Agents keep running.
+func Without(ctx context.Context, client local.Client, work func() error) error {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
+		if err := client.Shutdown(ctx); err != nil && !errors.Is(err, local.ErrNotRunning) {
+			return err
+		}
+		if release, err := claim(ctx, client.Home); err == nil {
+			defer release()
+			return work()
+		} else if !errors.Is(err, ErrAlreadyRunning) {
+			return err
+		}
+	}
+	return fmt.Errorf("the daemon has not stopped; see %s", client.Home.DaemonLog())
 }

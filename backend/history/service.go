@@ -18,8 +18,10 @@ import (
 	"belay/backend/store"
 )
 
+// Migrations are those of its database.
+//
 //go:embed migrations/*.sql
-var migrations embed.FS
+var Migrations embed.FS
 
 // Service owns history.db, which is apart from the main database so that indexing holds up no agent.
 type Service struct {
@@ -57,7 +59,7 @@ type Worker struct {
 func (s *Service) Open(ctx context.Context) (err error) {
 	s.listing, s.reading, s.reader = make(turn, 1), make(turn, 1), loop.New()
 	s.seen, s.progress, s.failures = map[stores.Home]map[string]seen{}, map[string]*progress{}, map[failureKey]error{}
-	s.db, err = store.OpenOwn(ctx, s.Config.Home.File("history.db"), migrations)
+	s.db, err = store.OpenOwn(ctx, s.Config.Home.HistoryDatabase(), Migrations)
 	return errors.Join(err, os.RemoveAll(s.unpacked()))
 }
 

@@ -45,14 +45,26 @@ func (d Dir) Settings() string { return d.File("config.toml") }
 // Database is the SQLite file.
 func (d Dir) Database() string { return d.File("belay.db") }
 
+// HistoryDatabase is the index of conversations.
+func (d Dir) HistoryDatabase() string { return d.File("history.db") }
+
+// TokensDatabase holds the token counts.
+func (d Dir) TokensDatabase() string { return d.File("tokens.db") }
+
 // OwnerToken is the file that holds the owner's bearer token.
 func (d Dir) OwnerToken() string { return d.File("token") }
 
 // DaemonLock is locked for as long as a daemon runs.
 func (d Dir) DaemonLock() string { return d.File("daemon.lock") }
 
-// DaemonAddress holds the URL of the latest daemon.
+// StartLock is locked by the one command that is starting a daemon.
+func (d Dir) StartLock() string { return d.File("start.lock") }
+
+// DaemonAddress holds the URL of the daemon. One that was killed leaves it behind.
 func (d Dir) DaemonAddress() string { return d.File("daemon.url") }
+
+// FormerAddress is DaemonAddress once its daemon has gone.
+func (d Dir) FormerAddress() string { return d.File("daemon.url.old") }
 
 // DaemonLog is where the daemon logs.
 func (d Dir) DaemonLog() string { return d.File("daemon.log") }
@@ -66,6 +78,12 @@ func (d Dir) Agent(id string) string { return d.File("agents", id) }
 // Used reports whether a daemon has ever served the folder.
 func (d Dir) Used() bool {
 	_, err := os.Stat(d.Database())
+	return err == nil
+}
+
+// Served reports whether a daemon has ever got as far as answering, whatever has become of its database.
+func (d Dir) Served() bool {
+	_, err := os.Stat(d.OwnerToken())
 	return err == nil
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -11,30 +12,38 @@ import (
 // Peek is OpenReadOnly for a brief look that must leave the folder as it is. A reader would otherwise make the
 // write-ahead log's files, which are absent only while no daemon has the database open.
 func Peek(path string) *DB {
-	if _, err := os.Stat(path + "-wal"); err == nil {
+	if _, err := os.Stat(path + walSuffix); err == nil {
 		return OpenReadOnly(path)
 	}
 	readers := connect(path, "mode=ro&immutable=1")
 	return &DB{Querier: readers, readers: readers, writer: readers}
 }
 
-// Damage is the first thing that SQLite finds wrong with the file, or "".
-func (db *DB) Damage(ctx context.Context) string {
-	verdict, _, err := One[string](ctx, db, `PRAGMA integrity_check(1)`)
-	if err != nil {
-		return err.Error()
-	} else if verdict == "ok" {
-		return ""
-	}
-	return verdict
-}
-
-// Formats are that of the main database, and the latest that this Belay reads.
-func (db *DB) Formats(ctx context.Context) (current, latest int64, err error) {
-	names, _ := fs.Glob(migrationFiles, "migrations/*.sql") // The pattern is well formed.
+// Formats are that of the database, which is 0 before its first migration, and the latest that this Belay reads.
+func (db *DB) Formats(ctx context.Context, migrations fs.FS) (current, latest int64, err error) {
+	names, _ := fs.Glob(migrations, "migrations/*.sql") // The pattern is well formed.
 	if latest, err = goose.NumericComponent(names[len(names)-1]); err != nil {
 		return 0, 0, err
 	}
-	current, _, err = One[int64](ctx, db, `SELECT max(version_id) FROM `+goose.DefaultTablename)
+	if db.HasTable(ctx, goose.DefaultTablename) {
+		current, _, err = One[int64](ctx, db, `SELECT coalesce(max(version_id), 0) FROM `+goose.DefaultTablename)
+	}
 	return current, latest, err
+}
+
+// HasTable is false for a database that cannot be read.
+func (db *DB) HasTable(ctx context.Context, name string) bool {
+	_, found, _ := One[int](ctx, db, `SELECT 1 FROM sqlite_schema WHERE name = ?`, name)
+	return found
+}
+
+// NewerError refuses a database that a later Belay has migrated.
+type NewerError struct {
+	Path            string
+	Current, Latest int64
+}
+
+func (e *NewerError) Error() string {
+	return fmt.Sprintf("%s is from a newer Belay: it has format %d, and this one reads up to %d. It is untouched; upgrade Belay",
+		e.Path, e.Current, e.Latest)
 }

@@ -6,19 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
-
-	"belay/backend/files"
 )
 
+// Migrations are those of the main database.
+//
 //go:embed migrations/*.sql
-var migrationFiles embed.FS
+var Migrations embed.FS
+
+// maxLogSize is what the write-ahead log is cut back to, after a large write or a long read has made it grow.
+const maxLogSize = "8388608"
 
 func open(ctx context.Context, path string, migrations fs.FS) (*DB, error) {
-	writer := connect(path, "_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)&_txlock=immediate")
+	writer := connect(path, "_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)&_pragma=journal_size_limit("+maxLogSize+")&_txlock=immediate")
 	writer.SetMaxOpenConns(1)
 	if err := migrate(ctx, writer, path, migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database %s: %w", path, err), writer.Close())
@@ -38,25 +40,14 @@ func migrate(ctx context.Context, writer *sqlx.DB, path string, migrations fs.FS
 	case err != nil:
 		return err
 	case current > latest:
-		return fmt.Errorf("it has format %d and this Belay reads up to %d; upgrade Belay", current, latest)
+		return &NewerError{path, current, latest}
 	case current == latest:
 		return nil
 	case current > 0:
-		if err := backUp(ctx, writer, fmt.Sprintf("%s.format-%d.backup", path, current)); err != nil {
+		if err := (&DB{writer: writer}).CopyTo(ctx, fmt.Sprintf("%s.format-%d.backup", path, current), Copied); err != nil {
 			return fmt.Errorf("back it up before migrating: %w", err)
 		}
 	}
 	_, err = provider.Up(ctx)
 	return err
-}
-
-func backUp(ctx context.Context, writer *sqlx.DB, target string) error {
-	partial := target + ".partial"
-	if err := os.RemoveAll(partial); err != nil {
-		return err
-	}
-	if _, err := writer.ExecContext(ctx, "VACUUM INTO ?", partial); err != nil {
-		return err
-	}
-	return files.Rename(partial, target)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"path/filepath"
@@ -25,7 +24,7 @@ type Querier = sqlx.QueryerContext
 
 // Open creates or migrates the database at path.
 func Open(ctx context.Context, path string) (*DB, error) {
-	return OpenOwn(ctx, path, migrationFiles)
+	return OpenOwn(ctx, path, Migrations)
 }
 
 // OpenOwn is Open for a service with a database of its own, whose long writes would hold up everyone else's.
@@ -60,7 +59,7 @@ func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writer.C
 func All[T any](ctx context.Context, q Querier, query string, args ...any) ([]T, error) {
 	rows := []T{}
 	if err := sqlx.SelectContext(ctx, q, &rows, query, args...); err != nil {
-		return nil, fmt.Errorf("read the database: %w", err)
+		return nil, failure(ctx, "read", err)
 	}
 	return rows, nil
 }
@@ -72,7 +71,7 @@ func One[T any](ctx context.Context, q Querier, query string, args ...any) (row 
 		var none T // sqlx has already filled the row's pointers.
 		return none, false, nil
 	} else if err != nil {
-		return row, false, fmt.Errorf("read the database: %w", err)
+		return row, false, failure(ctx, "read", err)
 	}
 	return row, true, nil
 }

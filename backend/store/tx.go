@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -21,7 +20,7 @@ type Tx struct {
 func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
 	inner, err := db.writer.BeginTxx(ctx, nil)
 	if err != nil {
-		return fmt.Errorf("write the database: %w", err)
+		return failure(ctx, "write", err)
 	}
 	defer func() { _ = inner.Rollback() }() // It does nothing after a commit.
 	tx := &Tx{Querier: inner, tx: inner}
@@ -32,7 +31,7 @@ func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
 		tx.err = inner.Commit()
 	}
 	if tx.err != nil {
-		return fmt.Errorf("write the database: %w", tx.err)
+		return failure(ctx, "write", tx.err)
 	}
 	for _, each := range tx.after {
 		each()

@@ -12,8 +12,10 @@ import (
 	"belay/backend/store"
 )
 
+// Migrations are those of its database.
+//
 //go:embed migrations/*.sql
-var migrations embed.FS
+var Migrations embed.FS
 
 // Service keeps the count in a database of its own, which it opens when it first has a use for it.
 type Service struct {
@@ -54,7 +56,7 @@ func (s *Service) Close() {
 
 func (s *Service) load(ctx context.Context) (err error) {
 	if s.db == nil {
-		if s.db, err = store.OpenOwn(ctx, s.Home.File("tokens.db"), migrations); err != nil {
+		if s.db, err = store.OpenOwn(ctx, s.Home.TokensDatabase(), Migrations); err != nil {
 			return err
 		}
 	}

@@ -14,11 +14,13 @@ import (
 // sentences says what each kind of attention item means. AGENT stands for the agent's name.
 // A kind that is missing here has a general sentence, and cannot be named in a filter.
 var sentences = map[string]string{
+	"backup":          "The database is not being backed up",
 	"card-failed":     "A card failed",
 	"card-review":     "A card waits for approval",
 	"card-stuck":      "A card needs you",
 	"conflict":        "AGENT conflicts with other work",
 	"cron":            "A cron task is not working",
+	"database":        "The database needs you",
 	"error":           "AGENT stopped on an error",
 	"hand-back":       "AGENT can go back to its earlier login",
 	"handoff":         "AGENT was handed off",
@@ -38,6 +40,7 @@ var sentences = map[string]string{
 	"needs-input":     "AGENT needs input",
 	"notify":          "Another target is not getting its notifications",
 	"owner-request":   "AGENT has a request for you",
+	"rebuilt":         "A damaged index was rebuilt",
 	"reset":           "The reset of AGENT failed",
 	"setup":           "The worktree of AGENT is not ready",
 	"share":           "The shared board needs you",

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"belay/backend/backup"
 	"belay/backend/config"
 	"belay/backend/environ"
 	"belay/backend/plain"
@@ -43,9 +44,10 @@ func (f Finding) remedy(format string, args ...any) Finding {
 
 // Exam is one run of the checks.
 type Exam struct {
-	Config config.Source
-	Dir    string
-	Env    environ.Env
+	Config    config.Source
+	Databases backup.Set
+	Dir       string
+	Env       environ.Env
 	// Patience is how long any one program or server may take to answer.
 	Patience time.Duration
 

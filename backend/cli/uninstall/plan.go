@@ -2,6 +2,7 @@ package uninstall
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,8 +13,8 @@ import (
 	"belay/backend/card"
 	"belay/backend/harness"
 	"belay/backend/home"
-	"belay/backend/proc"
 	"belay/backend/store"
+	"belay/backend/terminal"
 )
 
 // Plan is what an uninstall does.
@@ -61,7 +62,8 @@ func running(ctx context.Context, dir home.Dir) []string {
 	names := []string{}
 	agents, _ := (&agent.Service{DB: db}).Live(ctx)
 	for _, each := range agents {
-		if proc.Alive(each.HolderPID) {
+		// The holder is asked, since after a restart its pid may be another program's.
+		if _, err := (terminal.Holder{Dir: dir.Agent(each.ID)}).Info(ctx); !errors.Is(err, terminal.ErrGone) {
 			names = append(names, each.Name)
 		}
 	}

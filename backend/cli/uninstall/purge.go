@@ -15,9 +15,9 @@ import (
 
 // ownNames match what Belay keeps at the top of a state folder. They leave out `rescued` and `replaced`, which hold
 // the only copies of files from worktrees.
-const ownNames = `agents archive cards clients curator harness landing logins pipelines prompts run snapshots team trusted unpacked
-	belay.db* history.db* tokens.db* config.toml prices.toml token demo mirror.off open-board.html notification.png
-	daemon.lock daemon.url daemon.log* tray.lock tray.running tray.log* tray-notified* window.lock window.running window.json`
+const ownNames = `agents archive backups cards clients curator harness landing logins pipelines prompts run set-aside snapshots team trusted unpacked
+	belay.db* history.db* tokens.db* config.toml prices.toml reserve token demo mirror.off open-board.html notification.png
+	daemon.lock start.lock daemon.url* daemon.log* tray.lock tray.running tray.log* tray-notified* window.lock window.running window.json`
 
 // Purge is what deleting the data would do.
 type Purge struct {

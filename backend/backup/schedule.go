@@ -1,0 +1,69 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"belay/backend/clock"
+)
+
+const (
+	// A main database up to smallSize is checked at each start, and backed up every hour and at each stop. Any
+	// other is backed up daily.
+	smallSize = 32 << 20
+
+	keptLatest = 3
+	keptDays   = 7
+	keptBytes  = 1 << 30
+)
+
+// BackUpIfDue does nothing while the database is unchanged. Stopping is set for a daemon's last call.
+func (d Database) BackUpIfDue(ctx context.Context, stopping bool) error {
+	size, modified := d.measure()
+	if _, err := os.Stat(d.Needs); size == 0 || d.Needs != "" && err != nil {
+		return nil
+	}
+	var last Copy
+	if backups := d.stamped("backups"); len(backups) > 0 {
+		last = backups[0]
+	}
+	often, age := !d.Derived && size <= smallSize, clock.Since(last.At)
+	if last.modified.Equal(modified) || !often && (stopping || age.Abs() < 24*time.Hour) {
+		return nil
+	}
+	_, err := d.BackUp(ctx)
+	return err
+}
+
+func (d Database) prune() (err error) {
+	offer, _ := d.Offer()
+	for _, each := range d.surplus(d.stamped("backups")) {
+		if offer.Backup == nil || offer.Backup.Name != each.Name {
+			err = errors.Join(err, os.RemoveAll(each.Path))
+		}
+	}
+	for _, unfinished := range matching(d.beside("backups"), "."+d.prefix()+"*") {
+		if time.Since(unfinished.modified) > time.Hour {
+			err = errors.Join(err, os.RemoveAll(unfinished.Path))
+		}
+	}
+	return err
+}
+
+// surplus is all but the latest backups and the last one of some days, as far as they fit. The very latest always stays.
+func (d Database) surplus(latestFirst []Copy) (surplus []Copy) {
+	days := map[string]bool{}
+	var total int64
+	for i, each := range latestFirst {
+		day := each.At.Format(time.DateOnly)
+		wanted := i < keptLatest || !days[day] && len(days) < keptDays
+		if i == 0 || wanted && !d.Derived && total+each.Bytes <= keptBytes {
+			days[day], total = true, total+each.Bytes
+		} else {
+			surplus = append(surplus, each)
+		}
+	}
+	return surplus
+}
