@@ -18,10 +18,11 @@ func (a *app) configCommand() *cobra.Command {
 }
 
 func settingsHelp() (help string) {
+	scopes := map[config.Scope]string{config.Trusted: "  (from a repository only once it is trusted)", config.OwnerOnly: "  (never from a repository)"}
 	for _, spec := range config.Specs {
-		help += "\n  " + spec.Name + "\n      " + spec.Doc
+		help += "\n  " + spec.Name + " = " + literal(spec.Default) + scopes[spec.Scope] + "\n      " + spec.Doc
 	}
-	return "The settings:\n" + help
+	return "The settings, with their defaults:\n" + help
 }
 
 func (a *app) configGetCommand() *cobra.Command {

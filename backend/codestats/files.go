@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// role is what a file's lines count as. docs/code-statistics.md states these rules; change both together.
+// role is what a file's lines count as. docs/history.md sums these rules up, and links here for the lists.
 type role int
 
 const (
