@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -32,8 +31,6 @@ const (
 	watchEvery   = 100 * time.Millisecond
 	// farewell is how long a closed holder waits for slow viewers to take its last output.
 	farewell = 10 * time.Second
-	// restAfter is the silence after which memory goes back to the system.
-	restAfter = 3 * time.Second
 )
 
 // host is the holder process seen from inside.
@@ -44,7 +41,7 @@ type host struct {
 	listener net.Listener
 	journal  *journal.Writer
 	device   *pty.Device
-	screen   *screen.Emulator
+	rest     rest
 	closed   chan struct{}
 
 	// life is held for the whole of starting a leg, ending one or closing. It comes before mu.
@@ -56,11 +53,11 @@ type host struct {
 	current  *leg      // changed under both locks
 	keyboard *keyboard // likewise; nil while no program runs
 	audience
+	picture
 	notice *posted // nil while there is none
 	typing
 	lastOutput time.Time
 	changes    chan struct{} // closed at the next change, if anybody waits for one
-	rest       *time.Timer
 }
 
 // RunHolder is the holder process. It reads its Config from standard input and returns when it has closed.
@@ -69,7 +66,6 @@ func RunHolder() error {
 	signal.Notify(terminated, syscall.SIGTERM)
 	// Whoever waits for the word below may have died, which is no reason to.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	debug.SetGCPercent(25) // Most of the heap is a buffer of x/vt's that is never touched.
 	var config Config
 	if err := gob.NewDecoder(os.Stdin).Decode(&config); err != nil {
 		return answerSpawn(fmt.Errorf("only Belay itself can start a holder: %w", err))
@@ -112,8 +108,9 @@ func newHost(config Config) (h *host, err error) {
 	if h.journal, err = journal.Open(h.file(journalFolder), journalLimit); err != nil {
 		return nil, err
 	}
-	h.screen = screen.New(h.config.Cols, h.config.Rows)
-	h.rest = time.AfterFunc(restAfter, debug.FreeOSMemory)
+	h.emulator = screen.New(h.config.Cols, h.config.Rows)
+	h.drawDue = time.AfterFunc(drawAfter, h.drawNow)
+	h.rest.stir()
 	if h.device, err = pty.Open(h.config.Cols, h.config.Rows, h.output); err != nil {
 		return nil, err
 	}
@@ -152,15 +149,18 @@ func (h *host) accept() {
 	}
 }
 
+var quickKinds = map[byte]Kind{quick.HookTag: Hook, quick.StatusLineTag: StatusLine}
+
 func (h *host) serve(conn *socket.Conn) {
 	defer conn.Close()
+	defer h.rest.stir()
 	var req request
 	tag, body, err := conn.Receive()
 	if err != nil {
 		return
-	} else if tag == quick.HookTag {
+	} else if kind, isReport := quickKinds[tag]; isReport {
 		leg, payload, _ := bytes.Cut(body, []byte{0})
-		logFailure(h.report(Entry{Leg: string(leg), Kind: Hook, Payload: payload}))
+		logFailure(h.report(Entry{Leg: string(leg), Kind: kind, Payload: payload}))
 		return
 	} else if err := decode(tag, body, &req); err != nil {
 		_ = send(conn, failure(err))
@@ -221,7 +221,7 @@ func (h *host) perform(req request) (res response, err error) {
 func (h *host) info() Info {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	cols, _ := h.screen.Size()
+	cols, _ := h.emulator.Size()
 	info := Info{PID: os.Getpid(), Env: h.config.Env, LastTyped: h.lastTyped, Viewers: len(h.viewers), Notice: h.noticeLine(cols)}
 	info.Watched = h.watched(clock.Now())
 	if h.current != nil {
@@ -234,8 +234,8 @@ func (h *host) info() Info {
 }
 
 func (h *host) snapshot() []byte {
-	h.mu.Lock() // What a viewer has been sent is on the screen too.
-	snapshot := h.screen.Snapshot()
+	h.mu.Lock()
+	snapshot := h.screen().Snapshot()
 	h.mu.Unlock()
 	encoded, err := json.Marshal(snapshot)
 	logFailure(err)
@@ -262,7 +262,6 @@ func (h *host) record(entry Entry) error {
 
 // changed needs mu.
 func (h *host) changed() {
-	h.rest.Reset(restAfter)
 	if h.changes != nil {
 		close(h.changes)
 		h.changes = nil

@@ -43,29 +43,34 @@ func (a *audience) watched(now time.Time) bool {
 // output takes what the program wrote.
 func (h *host) output(data []byte) {
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	replies := h.show(data)
+	h.show(data)
 	h.lastOutput = clock.Now()
-	if lead := h.lead(); lead == nil || lead.stale {
-		h.keyboard.offer(replies)
+	urgent := h.answering || len(h.undrawn) >= maxUndrawn
+	h.mu.Unlock()
+	runtime.Gosched() // The viewers' writers go first.
+	if urgent {
+		h.drawNow()
 	}
+	h.pace()
 }
 
 // show needs mu.
-func (h *host) show(data []byte) (replies []byte) {
+func (h *host) show(data []byte) {
 	if len(data) == 0 {
-		return nil
+		return
 	}
 	defer h.changed()
 	if h.notice != nil {
-		return h.showUnderNotice(data)
+		h.showUnderNotice(data)
+		return
 	}
-	data = slices.Clone(data)
+	if len(h.viewers) > 0 {
+		data = slices.Clone(data)
+	}
 	for _, v := range h.viewers {
 		v.send(tagOutput, data)
 	}
-	runtime.Gosched() // The viewers' writers go first, so an echo never waits for the emulator.
-	return h.screen.Feed(data)
+	h.draw(data)
 }
 
 func (h *host) say(line string) error {
@@ -81,7 +86,7 @@ func (h *host) say(line string) error {
 // printLine needs mu.
 func (h *host) printLine(line string) {
 	text := ""
-	if h.screen.Snapshot().Cursor.X > 0 {
+	if h.screen().Snapshot().Cursor.X > 0 {
 		text = "\r\n"
 	}
 	if h.drawn {
@@ -107,7 +112,11 @@ func plain(text string) string {
 
 // promote gives the lead to a viewer that has typed. It needs mu.
 func (h *host) promote(v *viewer) {
+	if v != nil {
+		v.silent = false
+	}
 	if at := slices.Index(h.viewers, v); at > 0 && !v.Mute {
+		h.screen() // The queries so far were put to the lead as it was.
 		h.viewers = slices.Insert(slices.Delete(h.viewers, at, at+1), 0, v)
 		h.followLead()
 	}
@@ -116,7 +125,7 @@ func (h *host) promote(v *viewer) {
 // followLead takes the size of a new lead, whose console has been showing a picture of another size. It needs mu.
 func (h *host) followLead() {
 	if lead := h.lead(); h.fit() && lead.Console && h.drawn {
-		lead.send(tagRedraw, h.screen.Repaint())
+		lead.send(tagRedraw, h.screen().Repaint())
 		lead.covered = nil
 		h.cover(lead)
 	}
@@ -129,7 +138,7 @@ func (h *host) fit() bool {
 		return false
 	}
 	cols, rows := screen.Fit(lead.Cols, lead.Rows)
-	if oldCols, oldRows := h.screen.Size(); cols == oldCols && rows == oldRows {
+	if oldCols, oldRows := h.emulator.Size(); cols == oldCols && rows == oldRows {
 		return false
 	}
 	for _, v := range h.viewers {
@@ -137,7 +146,7 @@ func (h *host) fit() bool {
 			h.uncover(v)
 		}
 	}
-	h.screen.Resize(cols, rows)
+	h.screen().Resize(cols, rows)
 	logFailure(h.device.Resize(cols, rows))
 	for _, v := range h.viewers {
 		v.send(tagSize, packNumbers(cols, rows))
@@ -151,10 +160,10 @@ func (h *host) fit() bool {
 // redraw brings a viewer up to date. It needs mu.
 func (h *host) redraw(v *viewer) {
 	v.stale, v.aligned, v.covered = false, h.notice != nil, nil
-	v.send(tagSize, packNumbers(h.screen.Size()))
+	v.send(tagSize, packNumbers(h.emulator.Size()))
 	if h.drawn {
 		_, rows := h.sizeOf(v)
-		v.send(tagRedraw, h.screen.Redraw(rows))
+		v.send(tagRedraw, h.screen().Redraw(rows))
 	} else {
 		v.send(tagRedraw, h.said)
 	}
@@ -166,13 +175,15 @@ func (h *host) sizeOf(v *viewer) (cols, rows int) {
 	if v.Console && v.Cols > 0 && v.Rows > 0 {
 		return screen.Fit(v.Cols, v.Rows)
 	}
-	return h.screen.Size()
+	return h.emulator.Size()
 }
 
 func (h *host) leave(v *viewer) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.screen() // The queries so far were put to the lead as it was.
 	h.viewers = slices.DeleteFunc(h.viewers, func(other *viewer) bool { return other == v })
+	v.backlog.clear()
 	if h.typist == v {
 		h.typist = nil
 		h.resume()

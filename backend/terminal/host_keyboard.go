@@ -12,6 +12,7 @@ const ctrlC = 0x03
 
 // input takes a piece of what a viewer's terminal sent.
 func (h *host) input(from *viewer, piece keys.Piece) {
+	defer h.rest.stir()
 	h.mu.Lock()
 	from.person.note(piece, clock.Now())
 	h.mu.Unlock()
@@ -26,8 +27,11 @@ func (h *host) input(from *viewer, piece keys.Piece) {
 		if len(g.held) < maxHeld {
 			g.held = append(g.held, piece.Data...)
 		}
-	case piece.Kind == keys.Passive || from == h.lead():
+	case piece.Kind == keys.Passive:
 		h.keyboard.offer(piece.Data)
+	case from == h.lead() && !from.silent:
+		h.keyboard.offer(piece.Data)
+		h.takeUnanswered()
 	}
 }
 

@@ -153,7 +153,7 @@ func (h *host) look(id int64, seen []byte) (res response, err error) {
 			h.mu.Unlock()
 			return response{}, ErrLeaseOver
 		}
-		g, snapshot := h.lease, h.screen.Snapshot()
+		g, snapshot := h.lease, h.screen().Snapshot()
 		res.Sight = h.activity()
 		h.mu.Unlock()
 		if res.Screen, err = json.Marshal(snapshot); err != nil || id == 0 || !bytes.Equal(res.Screen, seen) {
@@ -214,7 +214,7 @@ func (h *host) admit(req request, seen screen.Snapshot) (*receipt, error) {
 	if !h.holding(req.Number) { // A lease ends with its leg.
 		return nil, ErrLeaseOver
 	}
-	if guard.FromRow <= guard.ToRow && !h.screen.Snapshot().Matches(seen, guard.FromRow, guard.ToRow) {
+	if guard.FromRow <= guard.ToRow && !h.screen().Snapshot().Matches(seen, guard.FromRow, guard.ToRow) {
 		return nil, ErrChanged
 	}
 	r := &receipt{Written{clock.Now(), h.current.ID, h.sent}, guard.ID, len(req.Data), h.keyboard, h.keyboard.push(req.Data)}

@@ -115,7 +115,7 @@ func (h *host) launch(l *leg) error {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.screen.Forget()
+	h.screen().Forget()
 	h.printLine(l.Banner)
 	l.program, err = h.device.Start(pty.Command{
 		Path: l.path, Args: append([]string{l.Program}, l.Args...), Env: tree.Env(l.Env), Dir: l.Dir,
@@ -185,10 +185,11 @@ func (h *host) finish(l *leg) (err error) {
 	entry.Code = l.code
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.takeUnanswered() // The next program did not ask.
 	h.keyboard.unplug()
 	h.keyboard, h.stopped, h.progress = nil, false, keys.Progress{}
 	h.endLease()
-	h.show(h.screen.Undo())
+	h.show(h.screen().Undo())
 	h.coverAll()
 	logFailure(h.record(entry))
 	return err

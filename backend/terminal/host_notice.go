@@ -64,6 +64,7 @@ func (h *host) countDown(notice *posted) {
 		wait = left%time.Second + time.Millisecond
 	}
 	notice.tick = time.AfterFunc(wait, func() {
+		defer h.rest.stir()
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		if h.notice == notice {
@@ -89,17 +90,16 @@ func (h *host) closingCode(own int) int {
 
 // showUnderNotice lifts the notice for the length of some output, so that it is never scrolled or saved with the
 // program's rows. All is sent as one piece, which keeps it from flickering.
-func (h *host) showUnderNotice(data []byte) (replies []byte) {
+func (h *host) showUnderNotice(data []byte) {
 	lifts := make([][]byte, len(h.viewers))
 	for i, v := range h.viewers {
 		lifts[i] = h.lift(v)
 	}
-	replies = h.screen.Feed(data)
+	h.draw(data)
 	for i, v := range h.viewers {
 		v.send(tagOutput, slices.Concat(lifts[i], data, h.lay(v)))
 	}
 	h.coverAll()
-	return replies
 }
 
 func (h *host) coverAll() {
@@ -110,12 +110,12 @@ func (h *host) coverAll() {
 
 // cover brings a viewer's notice up to date.
 func (h *host) cover(v *viewer) {
-	if h.notice == nil || !h.screen.Settled() {
+	if h.notice == nil || !h.screen().Settled() {
 		return
 	}
 	if !v.aligned {
 		_, rows := h.sizeOf(v)
-		v.send(tagRedraw, h.screen.Align(rows))
+		v.send(tagRedraw, h.screen().Align(rows))
 		v.aligned, v.covered = true, nil
 	}
 	if out := h.lay(v); out != nil {
@@ -133,11 +133,11 @@ func (h *host) uncover(v *viewer) {
 func (h *host) lay(v *viewer) []byte {
 	cols, _ := h.sizeOf(v)
 	line := h.noticeLine(cols)
-	if !v.aligned || !h.screen.Settled() || v.covered != nil && *v.covered == line {
+	if !v.aligned || !h.screen().Settled() || v.covered != nil && *v.covered == line {
 		return nil
 	}
 	v.covered = &line
-	return h.screen.Cover(line, cols)
+	return h.screen().Cover(line, cols)
 }
 
 // lift returns the output that puts the program's row back, if it is covered.
@@ -147,5 +147,5 @@ func (h *host) lift(v *viewer) []byte {
 	}
 	v.covered = nil
 	cols, _ := h.sizeOf(v)
-	return h.screen.Uncover(cols)
+	return h.screen().Uncover(cols)
 }

@@ -1,29 +1,19 @@
 package terminal
 
 import (
-	"sync"
+	"time"
 
 	"belay/backend/clock"
 	"belay/backend/terminal/keys"
 	"belay/backend/terminal/socket"
 )
 
-// maxBacklog is how far a viewer may fall behind before it is given a redraw instead.
-const maxBacklog = 2 << 20
-
-// frameCost is about what a frame in a backlog takes beyond its body.
-const frameCost = 48
-
-type frame struct {
-	tag  byte
-	body []byte
-}
-
 // viewer is the holder's side of a Viewer.
 type viewer struct {
 	conn    *socket.Conn
 	console *borrowed // nil for most
 	wake    chan struct{}
+	backlog backlog
 
 	// These are guarded by host.mu.
 	viewOptions
@@ -32,43 +22,37 @@ type viewer struct {
 	aligned bool    // its rows are known to be the screen's, which a notice needs
 	covered *string // the notice that it shows
 	person  presence
-
-	mu      sync.Mutex
-	backlog []frame
-	behind  int
+	// silent is set from a query that it left unanswered until it types. Meanwhile the emulator answers in its place.
+	silent   bool
+	missedAt time.Time // when it last lost output by being slow
 }
 
 // send never waits. It needs host.mu, and keeps body.
 func (v *viewer) send(tag byte, body []byte) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
 	switch {
-	case v.stale && tag != tagSuspend:
 	case v.away:
 		v.stale = true
-	case v.behind > maxBacklog && tag == tagOutput:
-		v.backlog, v.behind, v.stale = nil, 0, true
-	default:
-		v.backlog, v.behind = append(v.backlog, frame{tag, body}), v.behind+len(body)+frameCost
+	case tag == tagSuspend, !v.stale && v.backlog.size() <= maxBacklog:
+		v.backlog.add(frame{tag, body})
+		nudge(v.wake)
+	case !v.stale, tag == tagOutput:
+		v.skip()
 	}
+}
+
+// skip gives up on what waits, in favour of a redraw. It needs host.mu.
+func (v *viewer) skip() {
+	v.backlog.clear()
+	v.stale, v.missedAt = true, time.Now()
 	nudge(v.wake)
 }
 
-func (v *viewer) take() (frames []frame) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	frames, v.backlog, v.behind = v.backlog, nil, 0
-	return frames
-}
-
 // deliver ignores failure: what the viewer typed before it left may still be unread, and the reader ends it.
-func (v *viewer) deliver(frames ...frame) {
-	for _, f := range frames {
-		if v.console != nil {
-			v.console.deliver(v.conn, f)
-		} else {
-			_ = v.conn.Send(f.tag, f.body)
-		}
+func (v *viewer) deliver(f frame) {
+	if v.console != nil {
+		v.console.deliver(v.conn, f)
+	} else {
+		_ = v.conn.Send(f.tag, f.body)
 	}
 }
 
@@ -111,23 +95,27 @@ func (h *host) view(conn *socket.Conn, options viewOptions) {
 			return
 		case <-v.wake:
 		}
-		v.deliver(v.take()...)
-		frames, exit := h.catchUp(v)
-		if v.deliver(frames...); exit != nil {
+		if f, found := v.backlog.take(); found {
+			v.deliver(f)
+			nudge(v.wake)
+		} else if exit := h.catchUp(v); exit != nil {
 			v.deliver(frame{tagExit, packNumbers(*exit)})
 			return
 		}
 	}
 }
 
-// catchUp redraws a stale viewer. Once there is an exit code, no frames follow those returned.
-func (h *host) catchUp(v *viewer) (frames []frame, exit *int) {
+// catchUp redraws a stale viewer. It returns the exit code once there is one, and nothing is left to show.
+func (h *host) catchUp(v *viewer) (exit *int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if v.stale && !v.away {
 		h.redraw(v)
 	}
-	return v.take(), h.exit
+	if v.backlog.size() > 0 {
+		return nil
+	}
+	return h.exit
 }
 
 func (h *host) listen(v *viewer) {
@@ -143,6 +131,7 @@ func (h *host) listen(v *viewer) {
 			}
 			continue
 		}
+		h.rest.stir()
 		first, second := unpackNumbers(body)
 		h.mu.Lock()
 		switch tag {

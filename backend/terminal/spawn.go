@@ -1,13 +1,13 @@
 package terminal
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -40,55 +40,87 @@ const (
 
 // Spawn starts `belayProgram holder`, detached, and returns once it listens.
 func Spawn(ctx context.Context, belayProgram string, cfg Config) (Holder, error) {
+	return SpawnAfter(ctx, belayProgram, cfg, func() error { return nil })
+}
+
+// SpawnAfter is Spawn that runs prepare while the program loads. The process becomes a holder only once that has
+// succeeded, so a caller that fails or dies first leaves none behind. The error of prepare is returned as it is.
+func SpawnAfter(ctx context.Context, belayProgram string, cfg Config, prepare func() error) (Holder, error) {
 	cfg.Cols, cfg.Rows = cmp.Or(cfg.Cols, 120), cmp.Or(cfg.Rows, 40)
 	if err := checkSize(cfg.Cols, cfg.Rows); err != nil {
 		return Holder{}, err
 	}
-	var err error
-	if cfg.Dir, err = filepath.Abs(cfg.Dir); err == nil {
-		err = spawn(ctx, belayProgram, cfg)
+	dir, err := filepath.Abs(cfg.Dir)
+	var process *loading
+	if cfg.Dir = dir; err == nil {
+		process, err = load(ctx, belayProgram, dir)
+	}
+	if err == nil {
+		if err := prepare(); err != nil {
+			process.abandon()
+			return Holder{}, err
+		}
+		err = process.configure(ctx, cfg)
 	}
 	if err != nil {
 		return Holder{}, fmt.Errorf("start the agent's terminal: %w", err)
 	}
-	return Holder{cfg.Dir}, nil
+	return Holder{dir}, nil
 }
 
 func spawn(ctx context.Context, belayProgram string, cfg Config) error {
-	if err := os.MkdirAll(cfg.Dir, 0o700); err != nil {
-		return err
-	}
-	logPath := Holder{cfg.Dir}.file(logFile)
-	log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	process, err := load(ctx, belayProgram, cfg.Dir)
 	if err != nil {
 		return err
+	}
+	return process.configure(ctx, cfg)
+}
+
+// loading is a holder's process that has not been given its Config yet. It exits if its input ends without one.
+type loading struct {
+	cmd    *exec.Cmd
+	input  io.WriteCloser
+	output io.ReadCloser
+}
+
+func load(ctx context.Context, belayProgram, dir string) (p *loading, err error) {
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
+		return nil, err
+	}
+	log, err := os.OpenFile(Holder{dir}.file(logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
 	}
 	defer log.Close()
-	var input bytes.Buffer
-	if err := errors.Join(os.Chmod(cfg.Dir, 0o700), gob.NewEncoder(&input).Encode(cfg)); err != nil {
-		return err
-	}
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), belayProgram, "holder")
+	p = &loading{cmd: exec.CommandContext(context.WithoutCancel(ctx), belayProgram, "holder")}
 	// On one thread a key goes from socket to terminal without waking another.
-	cmd.Env, cmd.Stdin, cmd.Stderr = []string{"GOMAXPROCS=1"}, &input, log
-	proc.Detach(cmd)
-	output, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
+	p.cmd.Env, p.cmd.Stderr = []string{"GOMAXPROCS=1"}, log
+	proc.Detach(p.cmd)
+	if p.input, err = p.cmd.StdinPipe(); err != nil {
+		return nil, err
+	} else if p.output, err = p.cmd.StdoutPipe(); err != nil {
+		return nil, errors.Join(err, p.input.Close())
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
+	return p, p.cmd.Start()
+}
+
+func (p *loading) abandon() {
+	_ = p.cmd.Process.Kill()
+	_ = p.cmd.Wait()
+}
+
+func (p *loading) configure(ctx context.Context, cfg Config) error {
 	ctx, cancel := context.WithTimeout(ctx, spawnTimeout)
 	defer cancel()
-	stop := context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })
-	said := proc.Answer(output, readyWord)
-	go func() { _ = cmd.Wait() }()
+	stop := context.AfterFunc(ctx, func() { _ = p.cmd.Process.Kill() })
+	_, _ = gob.NewEncoder(p.input).Encode(cfg), p.input.Close() // A holder that did not get it says so, or has exited.
+	said := proc.Answer(p.output, readyWord)
+	go func() { _ = p.cmd.Wait() }()
 	switch {
 	case !stop():
 		return ctx.Err()
 	case said == "":
-		return fmt.Errorf("the holder exited; see %s", logPath)
+		return fmt.Errorf("the holder exited; see %s", Holder{cfg.Dir}.file(logFile))
 	case said != readyWord:
 		return errors.New(said)
 	}

@@ -64,7 +64,7 @@ func TestTheLastToTypeSetsTheSize(t *testing.T) {
 func TestOnlyTheLeadAnswersAndRepliesAreNotTyping(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.await(`stty raw -echo; printf '\033[cready'; cat -v`)
+	r.await(`stty raw -echo; printf '\033[?uready'; cat -v`)
 	lead, other := r.open(80, 24).follow(), r.open(50, 10).follow()
 	other.shows("ready")
 	other.send("\x1b[?2c\x1b[O\x1b[<0;1;1M")

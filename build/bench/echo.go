@@ -1,18 +1,9 @@
 package main
 
-import (
-	"bytes"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"time"
-
-	"github.com/creack/pty"
-)
+import "time"
 
 // echoBench is the time from a key's entering the user's terminal until the supervised program's echo leaves it.
-var echoBench = bench{"echo", pair{what: "Keystroke to echo", peer: "tmux", target: 1, rounds: 2000, prepare: prepareEcho}.measure}
+var echoBench = bench{"echo", measureEcho}
 
 const (
 	// The echo comes from a process, as a client's does, and not from the kernel.
@@ -21,51 +12,29 @@ const (
 	key = "_"
 	// Each key finds every process asleep, as in typing, and tmux does not take the keys for a paste.
 	betweenKeys = 3 * time.Millisecond
+	echoRounds  = 3000
 )
 
-func prepareEcho(w *world) (belay, baseline trial, err error) {
-	if belay, err = typist(w, w.command(w.belay, "run", "--", "sh", "-c", echoProgram)); err != nil {
-		return nil, nil, err
-	}
-	socket := filepath.Join(w.dir, "tmux")
-	baseline, err = typist(w, w.command("tmux", "-S", socket, "-f", os.DevNull,
-		"new-session", "sh", "-c", echoProgram, ";", "set", "status", "off"))
-	w.atClose(func() error { return w.run("tmux", "-S", socket, "kill-server") })
-	return belay, baseline, err
-}
-
-// typist starts a viewer in a terminal of its own, and returns a trial that types one key there.
-func typist(w *world, viewer *exec.Cmd) (trial, error) {
-	terminal, err := pty.StartWithSize(viewer, &pty.Winsize{Cols: 120, Rows: 40})
+func measureEcho(w *world) ([]row, error) {
+	belay, tmux, err := attachBoth(w, "sh", "-c", echoProgram)
 	if err != nil {
 		return nil, err
 	}
-	w.atClose(func() error {
-		_ = viewer.Process.Kill()
-		_ = viewer.Wait()
-		return terminal.Close()
-	})
-	buffer := make([]byte, 64<<10)
-	// Killing a viewer that hangs ends the read.
-	watchdog := time.AfterFunc(time.Hour, func() { _ = viewer.Process.Kill() })
-	await := func(text string) error {
-		watchdog.Reset(30 * time.Second)
-		defer watchdog.Stop()
-		for seen := []byte{}; !bytes.Contains(seen, []byte(text)); {
-			n, err := terminal.Read(buffer)
-			if seen = append(seen, buffer[:n]...); err != nil {
-				return fmt.Errorf("%s showed %q and no %q: %w", viewer.Args[0], seen, text, err)
-			}
-		}
-		return nil
+	ours, theirs, err := alternate(echoRounds, typing(belay), typing(tmux))
+	if err != nil {
+		return nil, err
 	}
+	return []row{
+		ratio("Keystroke to echo, median", duration(ours.percentile(50)), "tmux", duration(theirs.percentile(50)), 1),
+		ratio("Keystroke to echo, 99th percentile", duration(ours.percentile(99)), "tmux", duration(theirs.percentile(99)), 1),
+	}, nil
+}
+
+func typing(t *rawTerminal) trial {
 	return func() (time.Duration, error) {
 		time.Sleep(betweenKeys)
 		start := time.Now()
-		if _, err := terminal.WriteString(key); err != nil {
-			return 0, err
-		}
-		err := await(key)
+		err := t.exchange(key, key)
 		return time.Since(start), err
-	}, await("READY")
+	}
 }

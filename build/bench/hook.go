@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,37 +10,46 @@ import (
 	"time"
 )
 
-// hookBench is the whole life of one `belay hook`, beside the least that a hook written for Node could cost.
-var hookBench = bench{"hook", pair{what: "`belay hook`", peer: "`node -e \"\"`", target: 0.25, rounds: 200, prepare: prepareHook}.measure}
+// hookBench is the whole life of one `belay hook` or `belay statusline`, beside the least that one written for Node could cost.
+var hookBench = bench{"hook", measureReports}
 
-const hookInput = `{"session_id":"bench","hook_event_name":"PostToolUse","tool_name":"Bash","tool_use_id":"%d",` +
+const hookInput = `{"session_id":"bench","hook_event_name":"PostToolUse","tool_name":"Bash","tool_use_id":"1",` +
 	`"tool_input":{"command":"go test ./..."},"tool_response":{"stdout":"ok"}}`
 
-func prepareHook(w *world) (belay, baseline trial, err error) {
+func measureReports(w *world) (rows []row, err error) {
+	statusInput, err := os.ReadFile("fixtures/samples/claude/statusline.json")
+	if err != nil {
+		return nil, err
+	}
 	env, err := insideAgent(w)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	round := 0
-	timed := func(cmd *exec.Cmd) (time.Duration, error) {
-		cmd.Env, cmd.Stdin = env, strings.NewReader(fmt.Sprintf(hookInput, round))
-		// The daemon's work on the last report is not charged to the next program.
-		time.Sleep(10 * time.Millisecond)
-		start := time.Now()
-		err := cmd.Run()
-		return time.Since(start), err
-	}
-	belay = func() (time.Duration, error) {
-		round++
-		before := lastWrite(w.home.File("agents"))
-		took, err := timed(w.command(w.belay, "hook"))
-		// A hook exits 0 whatever happens.
-		if err == nil && !lastWrite(w.home.File("agents")).After(before) {
-			err = errors.New("the report did not reach the holder's journal")
+	for _, report := range []struct{ command, input string }{{"hook", hookInput}, {"statusline", string(statusInput)}} {
+		timed := func(cmd *exec.Cmd) (time.Duration, error) {
+			cmd.Env, cmd.Stdin = env, strings.NewReader(report.input)
+			// The daemon's work on the last report is not charged to the next program.
+			time.Sleep(10 * time.Millisecond)
+			start := time.Now()
+			err := cmd.Run()
+			return time.Since(start), err
 		}
-		return took, err
+		belay := func() (time.Duration, error) {
+			before := lastWrite(w.home.File("agents"))
+			took, err := timed(w.command(w.belay, report.command))
+			// It exits 0 whatever happens.
+			if err == nil && !lastWrite(w.home.File("agents")).After(before) {
+				err = errors.New("the report did not reach the holder's journal")
+			}
+			return took, err
+		}
+		node := func() (time.Duration, error) { return timed(w.command("node", "-e", "")) }
+		compared, err := pair{what: "`belay " + report.command + "`", peer: "`node -e \"\"`", target: 0.25, rounds: 100}.compare(belay, node)
+		if rows = append(rows, compared...); err != nil {
+			return rows, err
+		}
 	}
-	return belay, func() (time.Duration, error) { return timed(w.command("node", "-e", "")) }, nil
+	return rows, nil
 }
 
 // insideAgent starts an agent, and returns the environment that its hooks would have.

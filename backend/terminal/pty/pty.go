@@ -3,7 +3,8 @@ package pty
 
 import "belay/backend/environ"
 
-const readSize = 32 << 10
+// ReadSize is the most output that is passed on at once.
+const ReadSize = 32 << 10
 
 // Command is a program to run.
 type Command struct {

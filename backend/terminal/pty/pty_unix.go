@@ -143,7 +143,7 @@ func (d *Device) Resume() {
 
 func (d *Device) read(output func([]byte)) {
 	defer close(d.drained)
-	buffer := make([]byte, readSize)
+	buffer := make([]byte, ReadSize)
 	for {
 		n, err := d.master.Read(buffer)
 		switch {

@@ -74,7 +74,7 @@ func (d *Device) Start(command Command) (*Program, error) {
 }
 
 func (d *Device) read(console io.Reader) {
-	buffer := make([]byte, readSize)
+	buffer := make([]byte, ReadSize)
 	for {
 		n, err := console.Read(buffer)
 		if err != nil {
