@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clipperhouse/displaywidth"
+	"github.com/clipperhouse/uax29/v2/graphemes"
 	"pgregory.net/rapid"
 )
 
@@ -62,6 +64,39 @@ func TestCells(t *testing.T) {
 	}
 }
 
+func TestClustersTakeOneCellHoweverTheyArrive(t *testing.T) {
+	for cluster, width := range map[string]int{
+		"e\u0301": 1, "⚠": 1, "⚠\ufe0f": 2, "1\ufe0f\u20e3": 2, "👍🏽": 2, "🇩🇪": 2, "👩\u200d👩\u200d👧": 2, "❤\ufe0f\u200d🔥": 2,
+		"🏃\u200d♀\ufe0f": 2, "\u1112\u1161\u11ab": 2, "कि": 1, "a\u200b": 1,
+	} {
+		e := New(4, 3)
+		for _, b := range []byte(cluster + cluster + "\r\n123" + cluster) {
+			e.Feed([]byte{b})
+		}
+		s, last := e.Snapshot(), map[int][2]int{1: {3, 1}, 2: {0, 2}}[width]
+		if s.Cell(0, 0).Content != cluster || s.Cell(width, 0).Content != cluster || s.Cell(last[0], last[1]).Content != cluster {
+			t.Errorf("%q, of width %d: got %+v", cluster, width, s.Lines)
+		}
+	}
+}
+
+func TestTheShortWaysAgreeWithUnicode(t *testing.T) {
+	for r := rune(firstMark); r <= 0xffff; r++ {
+		width, joins := displaywidth.Rune(r), graphemes.FromString("a"+string(r)).First() != "a"
+		if simple(r) && (width != 1 || joins) || standsAlone(r) && width > 0 && joins {
+			t.Errorf("%U has width %d, and joins: %t", r, width, joins)
+		}
+	}
+}
+
+func TestARedrawKeepsWhatASnapshotLeavesOut(t *testing.T) {
+	const line = "\x1b[0;5;8;9;53;4:3;91;48;5;1;58;2;1;20;255ma\x1b[m\x1b]8;id=7;http://x/a;b\ab\x1b]8;;\a"
+	e := New(10, 2)
+	if e.Feed([]byte(line + "\r\n\n" + line)); strings.Count(string(e.Redraw(2)), line) != 2 {
+		t.Errorf("the redraw is %q", e.Redraw(2))
+	}
+}
+
 func TestTitleSignalsAndModes(t *testing.T) {
 	s := Replay([]byte("\x1b]0;✳ a; b\a\x1b]9;old\a\x1b]9;new; one\x1b\\\x1b]9;?\a\x1b]52;c;c2VjcmV0\a"+
 		"\x1b7\x1b[?25l\x1b8\x1b[?1049;2004;1002h\x1b[>1u\x1b[>7u\x1b[<u\x1b[=4;2u"), 20, 2)
@@ -81,39 +116,57 @@ func TestQueriesAreAnswered(t *testing.T) {
 	}
 }
 
-func TestCapturedScreens(t *testing.T) {
+// capture is a real client's screen.
+type capture struct {
+	name       string
+	output     []byte
+	cols, rows int
+	cursor     *[2]int
+}
+
+func captures(t testing.TB) (all []capture) {
 	indexes, _ := filepath.Glob("../../fixtures/screens/*/index.json")
 	if len(indexes) == 0 {
 		t.Fatal("no captures")
 	}
 	for _, index := range indexes {
-		var captures []struct {
+		var labels []struct {
 			File   string
 			Size   [2]int
 			Cursor *[2]int
 		}
 		content, _ := os.ReadFile(index)
-		if err := json.Unmarshal(content, &captures); err != nil {
+		if err := json.Unmarshal(content, &labels); err != nil {
 			t.Fatal(err)
 		}
-		for _, capture := range captures {
-			output, _ := os.ReadFile(filepath.Join(filepath.Dir(index), capture.File))
-			cols, rows := cmp.Or(capture.Size[0], 120), cmp.Or(capture.Size[1], 40)
-			e := New(cols, rows)
-			e.Feed(output)
-			s := e.Snapshot()
-			if at := capture.Cursor; at != nil && (s.Cursor.X != min(at[0], cols-1) || s.Cursor.Y != at[1]) {
-				t.Errorf("%s: cursor %+v, want %v", capture.File, s.Cursor, capture.Cursor)
+		for _, label := range labels {
+			path := filepath.Join(filepath.Dir(index), label.File)
+			output, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
 			}
-			var decoded Snapshot
-			encoded, _ := json.Marshal(s)
-			if err := json.Unmarshal(encoded, &decoded); err != nil || !reflect.DeepEqual(decoded, s) {
-				t.Errorf("%s changes in JSON: %v", capture.File, err)
-			}
-			s.Signals = nil // A redraw does not repeat them.
-			if !reflect.DeepEqual(Replay(e.Redraw(rows), cols, rows), s) {
-				t.Errorf("%s changes in a redraw", capture.File)
-			}
+			all = append(all, capture{path, output, cmp.Or(label.Size[0], 120), cmp.Or(label.Size[1], 40), label.Cursor})
+		}
+	}
+	return all
+}
+
+func TestCapturedScreens(t *testing.T) {
+	for _, c := range captures(t) {
+		e := New(c.cols, c.rows)
+		e.Feed(c.output)
+		s := e.Snapshot()
+		if at := c.cursor; at != nil && (s.Cursor.X != min(at[0], c.cols-1) || s.Cursor.Y != at[1]) {
+			t.Errorf("%s: cursor %+v, want %v", c.name, s.Cursor, at)
+		}
+		var decoded Snapshot
+		encoded, _ := json.Marshal(s)
+		if err := json.Unmarshal(encoded, &decoded); err != nil || !reflect.DeepEqual(decoded, s) {
+			t.Errorf("%s changes in JSON: %v", c.name, err)
+		}
+		s.Signals = nil // A redraw does not repeat them.
+		if !reflect.DeepEqual(Replay(e.Redraw(c.rows), c.cols, c.rows), s) {
+			t.Errorf("%s changes in a redraw", c.name)
 		}
 	}
 }
@@ -164,6 +217,8 @@ var output = rapid.Custom(func(t *rapid.T) []byte {
 		"a", "word ", "a longer line", "é", "\r\n", "\r\n", "\n\n\n", "\r", "\b", "\x1b[A", "\x1b[3;4H", "\x1b[K", "\x1b[J", "\x1b[1J",
 		"\x1b[1;32m", "\x1b[44m", "\x1b[m", "\x1b[2;4r", "\x1b[r", "\x1b[L", "\x1b[2P", "\x1b[?1049h", "\x1b[?1049l",
 		"\x1b[?25l", "\x1b[?2004h", "\x1b[>5u", "\x1b[<u", "\x1b]0;title\x1b\\",
+		"日", "⚠\ufe0f", "👩\u200d👧", "\u0301", "\x1b[3b", "\x1b7", "\x1b8", "\x1b[?6h", "\x1b[?7l", "\x1b[?7h", "\x1b[4h", "\x1b[4l",
+		"\x1b(0", "\x1b(B", "\t", "\x1bH", "\x1b[2\nC",
 	}), 0, 60).Draw(t, "parts"), ""))
 })
 
