@@ -45,8 +45,7 @@ func newSession(t *testing.T) session {
 
 func (s session) trayCommand() *exec.Cmd {
 	cmd := exec.CommandContext(s.t.Context(), os.Args[0])
-	cmd.Env = s.Env.With("BE_THE_TRAY=1", "HOME="+s.path, "PATH="+s.path, environ.HomeVar+"="+string(s.daemon.home),
-		"GORACE="+os.Getenv("GORACE"))
+	cmd.Env = s.Env.With("BE_THE_TRAY=1", "HOME="+s.path, "PATH="+s.path, environ.HomeVar+"="+string(s.daemon.home))
 	return cmd
 }
 
