@@ -1,15 +1,13 @@
-// The linters, the type checkers and the tests.
+// The linters and the type checkers.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { build, windowTags } from "./build.js";
-import { installPackages, installSystem, installTool, needs } from "./install.js";
-import { Failure, inBackground, npm, output, root, run, runAll } from "./run.js";
-
-const npmProjects = [".", "frontend", "build/clients"];
+import { windowTags } from "./build.js";
+import { installPackages, installTool } from "./install.js";
+import { Failure, npm, output, root, run, runAll } from "./run.js";
 
 /** A download address in a lock file would tie every other machine to this one's registry. */
 function checkLockFiles() {
-  for (const folder of [...npmProjects, "build/bench/peers"]) {
+  for (const folder of [".", "frontend", "build/clients", "build/bench/peers"]) {
     const path = join(folder, "package-lock.json");
     if (readFileSync(join(root, path), "utf8").includes('"resolved": "http')) {
       throw new Failure(
@@ -20,7 +18,7 @@ function checkLockFiles() {
 }
 
 /** @type {Record<string, () => void>} */
-const linters = {
+export const linters = {
   "lock files": checkLockFiles,
   Biome: () => npm(".", "exec", "--", "biome", "ci", "--error-on-warnings", "--colors=off"),
   "types of the scripts": () => npm(".", "exec", "--", "tsc"),
@@ -63,26 +61,4 @@ export function format() {
   installPackages(".");
   run(installTool("golangci-lint"), ["fmt"]);
   npm(".", "exec", "--", "biome", "check", "--write");
-}
-
-export async function test() {
-  const tools = inBackground("tools");
-  const system = [...needs.belay, ...(process.platform === "linux" ? [...needs.window, ...needs.test] : [])];
-  if (!installSystem(system)) throw new Failure("the tests need those packages");
-  installPackages(...npmProjects);
-  build();
-  await tools();
-  // Both kinds of test spend much of their time waiting for a client, so they run side by side.
-  const board = inBackground("test-board");
-  await runAll({
-    // Go's test cache cannot see the programs that tests build and run, and golangci-lint does the vetting.
-    "Go tests": () => run("go", ["test", "-count=1", "-vet=off", "-parallel=3", "-timeout=18m", "./..."]),
-    ...linters,
-    ...packagingChecks,
-    "board tests": board,
-  });
-}
-
-export function testBoard() {
-  npm("frontend", "test");
 }

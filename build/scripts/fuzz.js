@@ -1,22 +1,15 @@
 // Running the fuzz targets, which `go test` takes only one at a time.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { Failure, output, run, runAll } from "./run.js";
+import { goPackages } from "./go-packages.js";
+import { Failure, run, runAll } from "./run.js";
 
-/** @typedef {{ ImportPath: string, Dir: string, TestGoFiles?: string[], XTestGoFiles?: string[] }} GoPackage */
-
-/** Those that this system compiles. Asking `go test -list` would link every package's tests. */
+/** Asking `go test -list` would link every package's tests. */
 function fuzzTargets() {
-  const listed = output("go", ["list", "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles", "./..."]);
-  if (listed === undefined) throw new Failure("`go list ./...` failed");
-  /** @type {GoPackage[]} */
-  const packages = JSON.parse(`[${listed.replaceAll("}\n{", "},{")}]`);
-  return packages.flatMap(({ ImportPath, Dir, TestGoFiles = [], XTestGoFiles = [] }) =>
-    [...TestGoFiles, ...XTestGoFiles]
-      .flatMap(
-        (file) => readFileSync(join(Dir, file), "utf8").match(/(?<=^func )Fuzz\w*(?=\(\w+ \*testing\.F\))/gm) ?? [],
-      )
-      .map((name) => ({ name, from: ImportPath, title: `${ImportPath}.${name}` })),
+  return goPackages().flatMap(({ path, tests }) =>
+    (tests.match(/(?<=^func )Fuzz\w*(?=\(\w+ \*testing\.F\))/gm) ?? []).map((name) => ({
+      name,
+      from: path,
+      title: `${path}.${name}`,
+    })),
   );
 }
 
@@ -32,7 +25,8 @@ export function fuzz([time = "10s", wanted = "", ...extra]) {
       `no fuzz target has "${wanted}" in its name; there are:\n${all.map(({ title }) => title).join("\n")}`,
     );
   }
-  const flags = ["-vet=off", "-run=^$", `-fuzztime=${time}`];
+  // Left alone, Go spends up to a minute on shrinking each new input, which can be all of the time.
+  const flags = ["-vet=off", "-run=^$", "-fuzzminimizetime=20x", `-fuzztime=${time}`];
   return runAll(
     Object.fromEntries(
       chosen.map(({ name, from, title }) => [title, () => run("go", ["test", ...flags, `-fuzz=^${name}$`, from])]),

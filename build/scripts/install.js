@@ -25,16 +25,19 @@ export function makensis() {
   return onPath("makensis") ? "makensis" : [usual].find(existsSync);
 }
 
+const gcc = program("gcc", "gcc", "libc6-dev");
+
 /** What each job needs of the system, and the Debian packages that supply it. */
 export const needs = {
   belay: [program("git", "git")],
-  window: [program("gcc", "gcc", "libc6-dev"), library("webkit2gtk-4.1", "pkg-config", "libwebkit2gtk-4.1-dev")],
+  cgo: [gcc],
+  window: [gcc, library("webkit2gtk-4.1", "pkg-config", "libwebkit2gtk-4.1-dev")],
   bench: [
     program("tmux", "tmux"),
     program("dbus-daemon", "dbus"),
     program("chromium", "chromium", "fonts-dejavu-core"),
   ],
-  soak: [program("unshare", "util-linux"), program("mount", "mount"), program("ps", "procps")],
+  soak: [program("unshare", "util-linux"), program("mount", "mount"), program("ip", "iproute2")],
   nsis: [{ present: () => makensis() !== undefined, apt: ["nsis"] }],
   packages: [program("dpkg", "dpkg"), program("rpm", "rpm"), program("objdump", "binutils")],
   wine: [program("wine", "wine", "wine64"), program("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64")],

@@ -1,13 +1,15 @@
 // The entry of every script in package.json.
 import { build, buildBelay, compile } from "./build.js";
-import { format, lint, test, testBoard } from "./check.js";
+import { format, lint } from "./check.js";
 import { testInstallers } from "./check-installers.js";
 import { fuzz } from "./fuzz.js";
 import { installPackages, installSystem, installTool, needs } from "./install.js";
 import { installForUser } from "./install-user.js";
 import { makePackages } from "./package.js";
 import { executable, Failure, onPath, run } from "./run.js";
+import { soak } from "./soak.js";
 import { start } from "./start.js";
+import { compileDependencies, race, test, testBoard, testEndToEnd } from "./test.js";
 
 /** @param {string[]} names of the benches to run; all when empty */
 function bench(names) {
@@ -16,14 +18,6 @@ function bench(names) {
   buildBelay();
   compile("belay-tray");
   run("go", ["run", "./build/bench", "-belay", executable("build", "bin", "belay"), ...names]);
-}
-
-/** @param {string[]} args of build/soak */
-function soak(args) {
-  if (!installSystem([...needs.belay, ...needs.soak])) throw new Failure("the soak needs those packages");
-  installPackages("build/clients");
-  buildBelay();
-  run("go", ["run", "./build/soak", "-belay", executable("build", "bin", "belay"), ...args]);
 }
 
 function tools() {
@@ -41,10 +35,13 @@ const tasks = {
   bench,
   soak,
   fuzz,
+  race,
   tools,
   package: makePackages,
   "install-user": installForUser,
+  "compile-dependencies": compileDependencies,
   "test-board": testBoard,
+  "test-e2e": testEndToEnd,
   "test-installers": testInstallers,
 };
 

@@ -1,0 +1,83 @@
+// The tests: which run under the race detector, and which run side by side.
+import { build } from "./build.js";
+import { linters, packagingChecks } from "./check.js";
+import { goPackages } from "./go-packages.js";
+import { installPackages, installSystem, needs } from "./install.js";
+import { detectRaces } from "./race.js";
+import { Failure, inBackground, npm, output, run, runAll } from "./run.js";
+import { soak } from "./soak.js";
+
+const endToEnd = "belay/e2e";
+
+/** The end-to-end tests that get a `belay` with the race detector. For all of them, it would double the time. */
+const racing = "AtOnce|Race|Kill|NoSentinel|WakesOnce|OwnerRunsATeam|StreamResumes|PeersThatStall|RuleLinesFollow";
+
+const neverRacing = [
+  "belay/app/tray", // fyne.io/systray 1.12.2 reads its menu's version without its lock, and Go can suppress no report.
+  "belay/backend/client/clients", // Only its tests have goroutines, and they are the longest.
+];
+
+/** The packages with tests, `e2e` apart, by whether they have goroutines or locks. */
+function packagesToTest() {
+  const all = goPackages().filter(({ path, tests }) => tests !== "" && path !== endToEnd);
+  const concurrent = all
+    .filter(({ path, code, tests }) => !neverRacing.includes(path) && /^\s*go \w|"sync(\/atomic)?"/m.test(code + tests))
+    .map(({ path }) => path);
+  return { concurrent, others: all.map(({ path }) => path).filter((path) => !concurrent.includes(path)) };
+}
+
+/**
+ * Go's test cache cannot see the programs that tests build and run, and golangci-lint does the vetting.
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ */
+function goTest(args, env = {}) {
+  run("go", ["test", "-count=1", "-vet=off", "-parallel=3", "-timeout=15m", ...args], { env });
+}
+
+/** @param {string[]} args of `go test` */
+const goTestForRaces = (args) => detectRaces((env) => goTest(args, env));
+
+/** @param {string[]} args of `go test`; with none, the packages that `npm test` runs under the detector */
+export function race(args) {
+  if (!installSystem(needs.cgo)) throw new Failure("the race detector needs a C compiler");
+  goTestForRaces(args.length > 0 ? args : packagesToTest().concurrent);
+}
+
+/** Compiles what `belay` needs from outside the module. Its own code embeds the board, which is not built yet. */
+export function compileDependencies() {
+  const format = "{{if or .Standard (not .Module.Main)}}{{.ImportPath}}{{end}}";
+  const listed = output("go", ["list", "-e", "-deps", "-f", format, "./app/belay", "./app/tray"]);
+  if (listed === undefined) throw new Failure("`go list` failed");
+  run("go", ["build", ...listed.split(/\s+/)], { env: { GOGC: "400" } });
+}
+
+export const testBoard = () => runAll({ "board tests": () => npm("frontend", "test") });
+
+export const testEndToEnd = () =>
+  runAll({
+    "end-to-end tests": () => goTest([`-skip=${racing}`, endToEnd]),
+    "end-to-end tests under the race detector": () => goTestForRaces([`-run=${racing}`, endToEnd]),
+    "short soak under the race detector": () => soak(["-short", "-race"]),
+  });
+
+export async function test() {
+  // Installing mostly waits, and leaves the cores to the compiler.
+  const preparing = [inBackground("tools"), inBackground("compile-dependencies")];
+  const linux = process.platform === "linux" ? [...needs.window, ...needs.test, ...needs.soak] : [];
+  if (!installSystem([...needs.belay, ...linux])) throw new Failure("the tests need those packages");
+  installPackages(".", "frontend", "build/clients");
+  for (const prepared of preparing) await prepared();
+  build();
+  // These two spend much of their time waiting for a client. The linters never wait, so they come last.
+  const [board, wholeProgram] = [inBackground("test-board"), inBackground("test-e2e")];
+  const { concurrent, others } = packagesToTest();
+  await runAll({
+    "Go tests under the race detector": () => goTestForRaces(concurrent),
+    "other Go tests": () => goTest(others),
+    ...linters,
+    ...packagingChecks,
+    "the board's tests, run meanwhile": board,
+    "the end-to-end tests and the soak, run meanwhile": wholeProgram,
+  });
+}
