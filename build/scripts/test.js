@@ -21,7 +21,9 @@ const neverRacing = [
 function packagesToTest() {
   const all = goPackages().filter(({ path, tests }) => tests !== "" && path !== endToEnd);
   const concurrent = all
-    .filter(({ path, code, tests }) => !neverRacing.includes(path) && /^\s*go \w|"sync(\/atomic)?"/m.test(code + tests))
+    .filter(
+      ({ path, code, tests }) => !neverRacing.includes(path) && /^\s*go \w|\.Go\(|sync\.(RW)?Mutex/m.test(code + tests),
+    )
     .map(({ path }) => path);
   return { concurrent, others: all.map(({ path }) => path).filter((path) => !concurrent.includes(path)) };
 }
