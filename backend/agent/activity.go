@@ -61,8 +61,11 @@ func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
 		return
 	case !atRest(prompt):
 		v.restSince = time.Time{}
-	case v.restSince.IsZero() || v.restSince.Before(p.TurnStart):
+	case v.restSince.IsZero() || v.restSince.Before(p.TurnStart) || v.restSince.After(now):
 		v.restSince = now
+	}
+	if v.interruptedAt.After(now) { // The clock was set back.
+		v.interruptedAt = time.Time{}
 	}
 	p.Level = cmp.Or(prompt.Level, p.Level)
 	if !v.restSince.IsZero() {
@@ -73,7 +76,7 @@ func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
 		}
 		p.EndKnown = p.EndKnown || v.interruptedAt.After(p.TurnStart)
 	}
-	activity, detail := activityOf(*p, prompt, now.Sub(a.LegStart.Time), v.lastTyped.After(a.LegStart.Time))
+	activity, detail := activityOf(*p, prompt, now.Sub(a.LegStart.Time).Abs(), v.lastTyped.After(a.LegStart.Time))
 	if activity != a.Activity { // A dialog's wording changes as the person moves through it.
 		a.Activity, a.Detail = activity, ""
 		if detail != "" {
@@ -98,7 +101,7 @@ func (v *supervisor) deadline(a Agent) (next time.Time) {
 	case a.Activity == Starting:
 		next = a.LegStart.Add(startPatience)
 	}
-	if p.Transcript != "" && p.Transcript != v.transcript.path && p.Turns > 0 && (p.TurnOpen || clock.Since(p.TurnEnd) < time.Minute) {
+	if p.Transcript != "" && p.Transcript != v.transcript.path && p.Turns > 0 && (p.TurnOpen || clock.Within(p.TurnEnd, time.Minute)) {
 		next = loop.Earliest(next, clock.Now().Add(500*time.Millisecond))
 	}
 	return next

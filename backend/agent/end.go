@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"belay/backend/api/wire"
 	"belay/backend/attention"
@@ -37,6 +38,9 @@ func (s *Service) End(ctx context.Context, name string) (Agent, error) {
 	return s.Refresh(ctx, a)
 }
 
+// crashCodes are 128 plus SIGILL, SIGTRAP, SIGABRT, Linux's SIGBUS, SIGFPE, SIGKILL and SIGSEGV: no way of quitting.
+var crashCodes = []int{132, 133, 134, 135, 136, 137, 139}
+
 // finish records that the holder has gone: with the agent's exit code, or with none if it was killed.
 func (l learner) finish(ctx context.Context, code *int) error {
 	a := l.a
@@ -56,6 +60,10 @@ func (l learner) finish(ctx context.Context, code *int) error {
 		a.Detail = fmt.Sprintf("exit code %d, in mid-turn", *code)
 		item.Kind, item.Title = "error", a.Name+" stopped in mid-turn"
 		item.Detail = fmt.Sprintf("%s exited with code %d. `belay screen %s` shows its last screen.", a.Login.Title(), *code, a.Name)
+	case slices.Contains(crashCodes, *code) && !a.Progress.ExitAsked:
+		a.Detail = fmt.Sprintf("exit code %d", *code)
+		item.Kind, item.Title = "error", a.Name+" was killed, or crashed"
+		item.Detail = fmt.Sprintf("Its program ended with code %d. `belay screen %s` shows its last screen.", *code, a.Name)
 	default:
 		if *code != 0 {
 			a.Detail = fmt.Sprintf("exit code %d", *code)

@@ -19,7 +19,7 @@ const probeEvery = 5 * time.Minute
 // probeSoon follows a reply, so a login that does no work is never asked.
 func (s *Service) probeSoon(a Agent) {
 	before, _ := s.probed.Load(a.Login)
-	if last, _ := before.(time.Time); clock.Since(last) < probeEvery {
+	if last, _ := before.(time.Time); clock.Within(last, probeEvery) {
 		return
 	}
 	s.probed.Store(a.Login, clock.Now())

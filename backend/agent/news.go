@@ -49,6 +49,7 @@ func readNews(a *Agent, holder terminal.Holder, runtimeFile string, zone *time.L
 	}
 	n.addRuntimeEvents(&a.Progress, runtimeFile)
 	slices.SortStableFunc(n.facts, func(x, y timedFact) int { return x.at.Compare(y.at) })
+	n.followClock(&a.Progress, clock.Now())
 	return n, err
 }
 
@@ -74,7 +75,7 @@ func (n *news) addEntry(a *Agent, entry terminal.Entry) {
 		}
 		if seen.Transcript != "" && seen.Transcript != p.Transcript {
 			p.Transcript, p.Offset, p.Since = seen.Transcript, 0, a.LegStart.Time
-			if p.ReadUntil.After(p.Since) {
+			if p.ReadUntil.After(p.Since) || p.Since.After(entry.At) && !p.ReadUntil.IsZero() { // The clock may have been set back.
 				p.Since = p.ReadUntil.Add(time.Millisecond)
 			}
 		}
@@ -126,6 +127,12 @@ func (n *news) addScreen(a Agent, snapshot screen.Snapshot, prompt client.Prompt
 }
 
 func (n *news) addRecords(p *Progress, reader client.TranscriptReader, zone *time.Location) (err error) {
+	if p.Offset == 0 && p.Transcript == p.Carried.Transcript {
+		p.Offset = p.Carried.Size
+	}
+	if p.Since.After(clock.Now().Add(clientRounding)) { // The clock was set back, so the offset alone tells what is new.
+		p.Since = time.Time{}
+	}
 	p.Offset, err = files.Lines(p.Transcript, p.Offset, func(line []byte) {
 		at, facts := reader.ReadRecord(line, zone)
 		if at.IsZero() {

@@ -3,6 +3,7 @@ package agent
 import (
 	"database/sql/driver"
 	"encoding/json"
+	"os"
 	"slices"
 	"time"
 
@@ -25,6 +26,8 @@ type Progress struct {
 	ReadUntil time.Time `json:"read_until,omitzero"`
 	// Since is when this conversation was taken up. Its earlier records are history, not news.
 	Since time.Time `json:"since,omitzero"`
+	// Carried is history too, whatever the clock has done since it was written.
+	Carried Carried `json:"carried,omitzero"`
 
 	Level   client.Level `json:"level,omitempty"`
 	Model   string       `json:"model,omitempty"`
@@ -66,6 +69,21 @@ type Progress struct {
 	Harness *wire.HarnessReport `json:"harness,omitempty"`
 	// Wall stands from the client's error record until the model answers again.
 	Wall *Wall `json:"wall,omitempty"`
+}
+
+// Carried is how long a transcript was when a leg took it over.
+type Carried struct {
+	Transcript string `json:"transcript"`
+	Size       int64  `json:"size"`
+}
+
+// CarriedOf measures a conversation that no client is writing. One with no file has nothing to skip.
+func CarriedOf(conversation client.ConversationSeen) Carried {
+	info, err := os.Stat(conversation.Transcript)
+	if err != nil {
+		return Carried{}
+	}
+	return Carried{conversation.Transcript, info.Size()}
 }
 
 // Reading is a window as this leg last reported it.

@@ -45,7 +45,7 @@ func (s *Service) Restore(ctx context.Context, before Agent, prompt string, call
 		if opening.Resume, err = resumer.Carry(was.Conversation(), opened.Login); err == nil {
 			opening.Prompt, opening.Banner = "", ""
 			progress.ConversationID, progress.Transcript, progress.Since = opening.Resume.ID, opening.Resume.Transcript, store.Now().Time
-			progress.Wall, progress.Restored = was.Wall, true
+			progress.Wall, progress.Restored, progress.Carried = was.Wall, true, CarriedOf(opening.Resume)
 		} else if was.Turns > 0 && prompt == "" {
 			return before, fault.New(fault.Failed, "the conversation of %s cannot be resumed: %w", before.Name, err)
 		}

@@ -97,7 +97,7 @@ func (h *Health) troubles(full bool) []Item {
 			Key: diskKind, Kind: diskKind, Title: "The disk is full",
 			Detail: "Belay has no room in " + h.folder + ". Agents keep running, but mail, hand-offs, cards and landings may wait until you free some.",
 		}
-	} else if clock.Since(h.lastFull).Abs() < diskCalm {
+	} else if clock.Within(h.lastFull, diskCalm) {
 		byKey[diskKind] = Item{
 			Key: diskKind, Kind: diskKind, Title: "The disk was full",
 			Detail: "There is room in " + h.folder + " again, and what had to wait goes on.",

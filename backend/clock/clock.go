@@ -26,3 +26,7 @@ func Since(t time.Time) time.Duration { return Now().Sub(t) }
 
 // Until is how far ahead t is.
 func Until(t time.Time) time.Duration { return t.Sub(Now()) }
+
+// Within reports whether t was less than a while ago. An instant far ahead was read before the clock was set back, and
+// is not recent either, so nothing waits for the clock to catch up.
+func Within(t time.Time, while time.Duration) bool { return Since(t).Abs() < while }

@@ -161,7 +161,7 @@ func (s *Service) awaitedPerson(ctx context.Context, a agent.Agent) (string, err
 	info, err := s.agents.Holder(a).Info(ctx)
 	if err != nil {
 		return "", err
-	} else if info.LastTyped.After(a.Progress.TurnStart) && clock.Since(info.LastTyped) < typingPause {
+	} else if info.LastTyped.After(a.Progress.TurnStart) && clock.Within(info.LastTyped, typingPause) {
 		return "you to stop typing", nil
 	}
 	prompt, err := s.agents.Prompt(ctx, a)

@@ -75,7 +75,7 @@ func (s *Service) advanceReset(ctx context.Context, a agent.Agent, r reset) erro
 		return s.failReset(ctx, r, "moved-on", "a prompt was sent after the state was saved")
 	case r.Step == settling:
 		return s.awaitQuiet(ctx, a, r)
-	case clock.Since(r.StepAt.Time) > clearPatience:
+	case !clock.Within(r.StepAt.Time, clearPatience):
 		return s.failReset(ctx, r, "prompt-occupied", m.Detail)
 	}
 	return nil
@@ -97,14 +97,14 @@ func (s *Service) awaitState(ctx context.Context, a agent.Agent, r reset, reques
 			r.Plan.V.SavedAt = request.ResolvedAt.Time
 		}
 		return s.write(ctx, func(tx *store.Tx) error { return s.moveReset(ctx, tx, &r, settling, "Its state is saved", nil) })
-	case clock.Since(r.At.Time) > patience:
+	case !clock.Within(r.At.Time, patience):
 		return s.failReset(ctx, r, gate, why)
 	}
 	return nil
 }
 
 func (s *Service) awaitQuiet(ctx context.Context, a agent.Agent, r reset) error {
-	plan, waited := &r.Plan.V, clock.Since(r.StepAt.Time)
+	plan, waited := &r.Plan.V, clock.Since(r.StepAt.Time).Abs()
 	quiet := a.Progress.InFlight() == "" && a.Activity == agent.Idle &&
 		clock.Since(a.Progress.TurnEnd) >= time.Duration(plan.QuietWindow)*time.Millisecond
 	gate, why, _ := checkState(inFolder(a, stateFile(a.Name)), *plan)
@@ -144,7 +144,7 @@ func (s *Service) awaitQuiet(ctx context.Context, a agent.Agent, r reset) error 
 }
 
 func (s *Service) reorient(ctx context.Context, a agent.Agent, r reset, command mail.Message) error {
-	if a.Progress.ConversationID == r.Plan.V.Conversation && clock.Since(command.ResolvedAt.Time) < freshPatience {
+	if a.Progress.ConversationID == r.Plan.V.Conversation && clock.Within(command.ResolvedAt.Time, freshPatience) {
 		return nil
 	}
 	place, _ := s.agents.Place(ctx, a) // Without its variables, the scrubber still knows its patterns.
@@ -162,7 +162,7 @@ func (s *Service) finishReset(ctx context.Context, a agent.Agent, r reset, reori
 		return nil
 	case reorientation.Status != mail.Delivered:
 		return s.failReset(ctx, r, "not-delivered", fmt.Sprintf("the re-orientation, message %d, is %s", reorientation.ID, reorientation.Status))
-	case unchanged && clock.Since(reorientation.ResolvedAt.Time) < 5*freshPatience:
+	case unchanged && clock.Within(reorientation.ResolvedAt.Time, 5*freshPatience):
 		return nil
 	case unchanged:
 		r.Plan.V.Cleared = false

@@ -127,7 +127,7 @@ func (s *Service) reconcile(ctx context.Context, name string) (next time.Time, e
 
 // tellIfStuck passes on a step's error. The step is tried again, and the owner is told once that has gone on for long.
 func (s *Service) tellIfStuck(ctx context.Context, h handoff, err error) error {
-	if err == nil || clock.Since(h.StepAt.Time) < 30*time.Second {
+	if err == nil || clock.Within(h.StepAt.Time, 30*time.Second) {
 		return err
 	}
 	return errors.Join(err, s.write(ctx, func(tx *store.Tx) error {

@@ -92,7 +92,9 @@ func (s *Service) endLeg(ctx context.Context, a agent.Agent, h handoff) error {
 		if h.Request.V.Blocked != "" {
 			return nil
 		}
-		return s.agents.NextLeg(ctx, tx, a.Name, h.To, agent.Progress{Level: cmp.Or(a.Progress.Level, client.LevelAsk), Harness: h.Request.V.Harness})
+		return s.agents.NextLeg(ctx, tx, a.Name, h.To, agent.Progress{
+			Level: cmp.Or(a.Progress.Level, client.LevelAsk), Harness: h.Request.V.Harness, Carried: agent.CarriedOf(h.Request.V.Resume),
+		})
 	})
 }
 
@@ -124,8 +126,8 @@ func (s *Service) startLeg(ctx context.Context, a agent.Agent, h handoff) error 
 
 // confirm calls a hand-off done only once the new leg is at work, in the conversation that was meant.
 func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next time.Time, err error) {
-	deadline := h.StepAt.Add(firstTurnPatience)
-	if clock.Now().After(deadline) { // The daemon may have been down, so catch up before judging.
+	overdue := !clock.Within(h.StepAt.Time, firstTurnPatience)
+	if overdue { // The daemon may have been down, so catch up before judging.
 		if a, err = s.agents.Refresh(ctx, a); err != nil || !a.Live() {
 			return next, err
 		}
@@ -139,10 +141,10 @@ func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next t
 		return next, s.failStart(ctx, a, h, fmt.Sprintf("it exited with code %d%s", *p.Exit, s.lastWords(ctx, a, h)))
 	case a.Activity == agent.NeedsInput:
 		return next, s.stall(ctx, a, h, "it stopped at a dialog: "+a.Detail)
-	case clock.Now().After(deadline):
+	case overdue:
 		return next, s.stall(ctx, a, h, "it has not begun to work")
 	}
-	return deadline, nil
+	return h.StepAt.Add(firstTurnPatience), nil
 }
 
 func (s *Service) lastWords(ctx context.Context, a agent.Agent, h handoff) string {

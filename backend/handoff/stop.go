@@ -45,6 +45,8 @@ func stopOf(a agent.Agent, last handoff) (why request, stopped bool) {
 	return why, false
 }
 
+const lookForLogins = 5 * time.Minute
+
 // stall is a stop for which no successor was found, and when to look again.
 type stall struct {
 	stop  string
@@ -56,7 +58,7 @@ func (s *Service) watchStopped(ctx context.Context, a agent.Agent, last handoff)
 	stop := fmt.Sprint(a.Leg, a.Progress.Wall)
 	kept, _ := s.stuck.Load(a.ID)
 	known, _ := kept.(stall)
-	if known.stop == stop && (known.until.IsZero() || clock.Now().Before(known.until)) {
+	if known.stop == stop && (known.until.IsZero() || clock.Now().Before(known.until) && clock.Until(known.until) <= lookForLogins) {
 		return known.until, nil
 	}
 	if awaited, err := s.awaitedQueue(ctx); awaited != "" || err != nil {
@@ -88,7 +90,7 @@ func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff
 	}
 	to := chooser.Option{Login: last.To, Model: last.ToModel, Harness: last.Request.V.Harness}
 	if !why.Fresh {
-		choice, err := s.choose(ctx, a, place, terms{occasion: chooser.Stopped, failed: why.Failed, from: why.Origin})
+		choice, err := s.choose(ctx, a, place, terms{occasion: chooser.Stopped, failed: why.Failed, from: why.Origin, maxAge: login.Unchanged})
 		if err != nil {
 			return retry, err
 		}
@@ -103,7 +105,7 @@ func (s *Service) findSuccessor(ctx context.Context, a agent.Agent, last handoff
 			to, why.Blocked = refused.Option, reasons(choice) // One that a person has just restored waits instead.
 		} else if !found {
 			// A login may also be installed or signed in meanwhile, which nothing announces.
-			return loop.Earliest(choice.RetryAt, clock.Now().Add(5*time.Minute)), s.wait(ctx, a, why, choice)
+			return loop.Earliest(choice.RetryAt, clock.Now().Add(lookForLogins)), s.wait(ctx, a, why, choice)
 		} else if to = chosen.Option; to.Current {
 			why.Reason += " The limit has reset."
 		}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"belay/backend/clock"
 	"belay/backend/watch"
 )
 
@@ -15,8 +16,8 @@ func (s *Service) Serve(ctx context.Context, files *watch.Files) {
 	var last time.Time
 	watched := map[string]func(){}
 	s.recheck.Run(ctx, "harness", func(ctx context.Context) (time.Time, error) {
-		if time.Since(last) < pause {
-			return last.Add(pause), nil
+		if left := pause - time.Since(last); left > 0 {
+			return clock.Now().Add(left), nil
 		}
 		last = time.Now()
 		return alone(ctx, s, func(ctx context.Context, given consent) (time.Time, error) {

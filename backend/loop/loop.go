@@ -12,6 +12,9 @@ import (
 // Go's timers stop while a laptop sleeps, so a far deadline is compared with the wall clock this often.
 const clockCheck = 5 * time.Second
 
+// The pause before a step is tried again is as long as it has been failing, within these.
+const firstPause, longestPause = 250 * time.Millisecond, time.Minute
+
 // Loop is woken by Poke. Pokes that come during a step are one more step.
 type Loop struct{ poked chan struct{} }
 
@@ -47,43 +50,46 @@ func WithMonitor(ctx context.Context, monitor func(Outcome)) context.Context {
 
 // Run calls step at once and after each wake, until ctx ends. A step that fails is reported and tried again.
 func (l Loop) Run(ctx context.Context, name string, step Step) {
-	var backOff time.Duration
-	var failingSince time.Time
+	var failingSince, retryAt time.Time
 	report := func(err error) {
-		if monitor, ok := ctx.Value(monitorKey{}).(func(Outcome)); ok && backOff > 0 {
+		if monitor, ok := ctx.Value(monitorKey{}).(func(Outcome)); ok && !failingSince.IsZero() {
 			monitor(Outcome{l, name, err, time.Since(failingSince)})
 		}
 	}
 	defer report(nil)
 	for ctx.Err() == nil {
+		began := reading{clock.Now(), time.Now()}
 		next, err := step(ctx)
 		if err == nil {
 			report(nil)
-			backOff = 0
+			failingSince, retryAt = time.Time{}, time.Time{}
 		} else if ctx.Err() == nil {
-			if backOff == 0 {
+			if failingSince.IsZero() {
 				failingSince = time.Now()
 			}
-			backOff = min(max(2*backOff, 250*time.Millisecond), time.Minute)
-			slog.ErrorContext(ctx, "step failed", "loop", name, "error", err, "retry", backOff)
+			if time.Until(retryAt) <= 0 { // The tries that pokes bring neither lengthen the pause nor fill the log.
+				pause := min(max(time.Since(failingSince), firstPause), longestPause)
+				retryAt = time.Now().Add(pause)
+				slog.ErrorContext(ctx, "step failed", "loop", name, "error", err, "retry", pause.Round(firstPause))
+			}
 			report(err)
-			next = Earliest(next, clock.Now().Add(backOff))
+			next = Earliest(next, clock.Now().Add(time.Until(retryAt)))
 		}
-		l.wait(ctx, next)
+		l.wait(ctx, began, next)
 	}
 }
 
-// wait ends at the deadline by either clock, so that neither sleep nor a clock that is set back can put off a step.
-func (l Loop) wait(ctx context.Context, deadline time.Time) {
-	began, length := time.Now(), clock.Until(deadline)
-	for {
+// reading is the wall clock and the stopwatch at one moment.
+type reading struct{ wall, watch time.Time }
+
+func (r reading) setBackSince() bool { return clock.Since(r.wall) < time.Since(r.watch)-time.Second }
+
+// wait also ends if the clock has been set back since the step began, which would put its deadline off.
+func (l Loop) wait(ctx context.Context, began reading, deadline time.Time) {
+	for deadline.IsZero() || clock.Now().Before(deadline) && !began.setBackSince() {
 		var tick <-chan time.Time
 		if !deadline.IsZero() {
-			left := min(clock.Until(deadline), length-time.Since(began))
-			if left <= 0 {
-				return
-			}
-			tick = time.After(min(left, clock.Until(NextCheck())))
+			tick = time.After(min(clock.Until(Earliest(deadline, NextCheck())), clockCheck))
 		}
 		select {
 		case <-ctx.Done():

@@ -61,10 +61,14 @@ type inLine struct {
 func (c *courier) step(ctx context.Context) (next time.Time, idle bool, err error) {
 	const held = `FROM messages WHERE recipient = ?1 AND resolved_at IS NULL AND status = 'held'`
 	now := store.Now()
-	due, _, err := store.One[store.Time](ctx, c.agents.DB, `SELECT min(not_before) `+held+` AND not_before > ?2`, c.name, now)
+	later, _, err := store.One[struct{ Due, Stored store.Time }](ctx, c.agents.DB,
+		`SELECT min(not_before) AS due, max(created_at) AS stored `+held+` AND not_before > ?2`, c.name, now)
 	if err != nil {
 		return next, false, err
+	} else if later.Stored.After(clock.Now()) {
+		return now.Time, false, c.followClock(ctx)
 	}
+	due := later.Due
 	first, found, err := store.One[inLine](ctx, c.agents.DB, `SELECT *, attempt ->> 'way' IS NULL AND `+rides+`
 			AND EXISTS (SELECT 1 FROM members WHERE name = ?1 AND (paused OR NOT enabled)) AS paused `+held+` AND not_before <= ?2
 		ORDER BY attempt ->> 'way' IS NULL, paused, urgent DESC, `+quiet+`, id LIMIT 1`, c.name, now)

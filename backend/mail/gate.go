@@ -95,7 +95,7 @@ func holdOfScreen(p agent.Progress, prompt client.Prompt, sight terminal.Sight, 
 		return blocked("the screen shows no prompt that Belay knows")
 	case !p.EndKnown && now.Before(p.TurnEnd.Add(recordTime)):
 		return hold{reason: "busy", detail: "a turn is running", until: p.TurnEnd.Add(recordTime)}
-	case now.Before(shown):
+	case now.Before(shown) && shown.Sub(now) <= silentKeyTime+echoTime: // Further off, it is from before the clock was set back.
 		return hold{reason: "busy", detail: "somebody is typing", until: shown}
 	case sight.Unread:
 		return hold{reason: "busy", detail: "somebody is typing", until: now.Add(echoTime)}

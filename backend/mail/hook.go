@@ -63,7 +63,7 @@ func (c *courier) followOffer(ctx context.Context, a agent.Agent, m Message, why
 		return why, err
 	case state == offer.Absent:
 		return hold{}, c.abandon(ctx, m)
-	case clock.Since(since) > reportPatience:
+	case time.Since(since).Abs() > reportPatience:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "a hook took it and never reported")
 	}
 	return hold{reason: "busy", detail: "a turn is running", until: clock.Now().Add(time.Second)}, nil

@@ -151,7 +151,7 @@ func (s *Service) Resend(ctx context.Context, id int64) (row wire.Message, err e
 		} else if m.waits() || m.Status == Delivered || m.Status == Withdrawn {
 			return fault.New(fault.Failed, "message %d is %s, so there is nothing to send again", id, m.Wire().Status)
 		}
-		m.Status, m.Attempt.V, m.NotBefore = Held, attempt{Number: m.Attempt.V.Number}, store.Now()
+		m.Status, m.Attempt.V, m.NotBefore = Held, attempt{Number: m.Attempt.V.Number}, m.CreatedAt
 		if m.Manner.V.Quiet = false; m.Letter != 0 {
 			if m.Status, err = waitingStatus(ctx, tx, m.Recipient); err != nil {
 				return err

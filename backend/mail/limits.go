@@ -65,9 +65,9 @@ func newMeter() meter {
 	return meter{recent: map[string][]time.Time{}, spokeLast: map[string]string{}, tripped: map[string]time.Time{}, loop: loop.New()}
 }
 
-func (m *meter) count(key string, since time.Time) int64 {
+func (m *meter) count(key string, span time.Duration, now time.Time) int64 {
 	times := m.recent[key]
-	for len(times) > 0 && !times[0].After(since) {
+	for len(times) > 0 && (!times[0].After(now.Add(-span)) || times[0].After(now.Add(time.Second))) { // The clock may have been set back.
 		times = times[1:]
 	}
 	m.recent[key] = times
@@ -93,7 +93,7 @@ func (e limitError) Unwrap() error { return e.error }
 func (m *meter) check(from string, woken []string, perMinute, perHour int64, now time.Time) error {
 	m.Lock()
 	defer m.Unlock()
-	if m.count(rateKey(from), now.Add(-time.Minute)) >= perMinute {
+	if m.count(rateKey(from), time.Minute, now) >= perMinute {
 		return limitError{
 			fault.NewPublic(fault.Refused, "rate_limited: %s has sent %d messages in a minute, so this one was not sent; wait a minute", from, perMinute),
 			attention.Item{Key: rateKey(from), Agent: from, Title: from + " is sending too many messages",
@@ -101,7 +101,7 @@ func (m *meter) check(from string, woken []string, perMinute, perHour int64, now
 		}
 	}
 	for _, to := range woken {
-		if key := pairKey(from, to); m.isReply(from, to) && m.count(key, now.Add(-time.Hour)) >= perHour {
+		if key := pairKey(from, to); m.isReply(from, to) && m.count(key, time.Hour, now) >= perHour {
 			return limitError{
 				fault.NewPublic(fault.Refused, "loop_limit: %s and %s have answered each other %d times in an hour, so this was not sent "+
 					"and the owner has been told; stop replying, or send a notice, which starts no turn", from, to, perHour),

@@ -40,6 +40,7 @@ func (s *Service) settings() config.Settings {
 func (s *Service) Serve(ctx context.Context) {
 	follow := s.agents.Events.Follower(ctx)
 	s.spawn(func(ctx context.Context) { loop.New().Run(ctx, "mail retention", s.Prune) })
+	s.spawn(s.watchClock)
 	s.spawn(func(ctx context.Context) { s.meter.loop.Run(ctx, "mail limits", s.clearLimits) })
 	names, err := store.All[string](ctx, s.agents.DB, `SELECT DISTINCT recipient FROM messages WHERE resolved_at IS NULL AND status = ?`, Held)
 	if err != nil {
@@ -88,7 +89,7 @@ func (s *Service) wake(name string, hire bool) {
 func (s *Service) firstOutcome(ctx context.Context, m Message) Message {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	for m.NotBefore.Before(clock.Now().Add(time.Millisecond)) {
+	for !m.NotBefore.After(m.CreatedAt.Time) {
 		changed := s.agents.Events.Grown()
 		now, err := Get(ctx, s.agents.DB, m.ID)
 		if err != nil {

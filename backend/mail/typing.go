@@ -173,13 +173,13 @@ func (c *courier) resume(ctx context.Context, a agent.Agent, m Message) (hold, e
 	switch {
 	case err != nil:
 		return hold{}, err
-	case inBox && untouched && !exhausted && !k.sight.Unread && (!entered || clock.Since(enter.At) > enterPatience):
+	case inBox && untouched && !exhausted && !k.sight.Unread && (!entered || !clock.Within(enter.At, enterPatience)):
 		return c.submit(ctx, a, m, k, true)
 	case entered && !inBox && !k.sight.Screen.Modes.Drawing && (m.Manner.V.Raw || !reports), m.Manner.V.NoEnter && !untouched:
 		return hold{}, c.settle(ctx, m, Delivered, "") // A command starts no turn, so leaving the box is its only receipt.
 	case !entered && !untouched:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "it was pasted, and somebody typed before it could be sent")
-	case clock.Since(paste.At) < attemptPatience:
+	case clock.Within(paste.At, attemptPatience):
 		return underWay(), nil
 	case entered:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "Enter was pressed, and the client gave no receipt")

@@ -26,6 +26,15 @@ import (
 // ErrNotRunning means that no daemon serves the state folder.
 var ErrNotRunning = errors.New("the daemon is not running; start it with `belay up`")
 
+// cutOffError is ErrNotRunning for a change that the daemon may have stored before it went.
+type cutOffError struct{}
+
+func (cutOffError) Error() string {
+	return "the daemon stopped before it answered, so this may or may not have been done; look at `belay events` before you repeat it"
+}
+
+func (cutOffError) Unwrap() error { return ErrNotRunning }
+
 // Client finds the daemon anew for each request, so it follows a restart on another port.
 type Client struct {
 	Home home.Dir
@@ -142,6 +151,9 @@ func (c Client) exchange(request *http.Request) (*http.Response, error) {
 	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
 		return nil, ErrNotRunning
 	} else if err != nil && request.Context().Err() == nil && c.dies() {
+		if request.Method != http.MethodGet {
+			return nil, cutOffError{}
+		}
 		return nil, ErrNotRunning
 	} else if err != nil {
 		return nil, fmt.Errorf("the daemon did not answer (%w); see %s", err, c.Home.DaemonLog())

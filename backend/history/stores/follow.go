@@ -41,17 +41,17 @@ func (s *Service) Follow(ctx context.Context, name string, step func(ctx context
 	s.mu.Lock()
 	s.followers = append(s.followers, f)
 	s.mu.Unlock()
-	var sweepAt, restUntil time.Time
+	var sweepAt, restUntil time.Time // The rest is by the stopwatch.
 	f.loop.Run(ctx, name, func(ctx context.Context) (time.Time, error) {
 		now, began := clock.Now(), time.Now()
-		if now.Before(restUntil) {
-			return restUntil, nil
+		if rest := time.Until(restUntil); rest > 0 {
+			return now.Add(rest), nil
 		}
 		s.mu.Lock()
 		stale := f.stale
 		f.stale = map[Home]bool{}
 		s.mu.Unlock()
-		if !now.Before(sweepAt) {
+		if !now.Before(sweepAt) || sweepAt.Sub(now) > sweepEvery {
 			stale[Home{}], sweepAt = true, now.Add(sweepEvery)
 		}
 		homes, err := s.Homes(ctx)
@@ -62,7 +62,7 @@ func (s *Service) Follow(ctx context.Context, name string, step func(ctx context
 			sweepAt = time.Time{}
 			return sweepAt, err
 		}
-		restUntil = clock.Now().Add(min(max(restFactor*time.Since(began), leastRest), mostRest))
+		restUntil = time.Now().Add(min(max(restFactor*time.Since(began), leastRest), mostRest))
 		return sweepAt, nil
 	})
 }
