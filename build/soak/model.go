@@ -1,0 +1,169 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"belay/fixtures/modelmock"
+)
+
+var (
+	framedNote = regexp.MustCompile(`\[Belay message \d+ from the owner to \S+\]\s+(note-\d+)`)
+	cardTask   = regexp.MustCompile(`Write (card-\d+\.txt)`)
+	worktreeOf = regexp.MustCompile(`/worktrees/([\w-]+)`)
+)
+
+// jobRequest in a message makes the model leave a process running in the background.
+const jobRequest = "Start the server."
+
+// model stands before the mock: it notes what each request holds, chooses the reply, and can drop connections.
+type model struct {
+	mock *modelmock.Mock
+	url  string
+
+	mu       sync.Mutex
+	requests int
+	walled   map[string]bool
+	// toDrop is how many requests are still to be cut off.
+	toDrop int
+	heard  heard
+}
+
+// heard holds the places in which each text was heard. A place is the conversation up to that text, so a text that
+// comes again as history is heard once, and one that is typed again is heard twice.
+type heard struct {
+	// notes are by their name, and openings, the prompts that begin a leg, by their agent's.
+	notes, openings map[string]map[place]bool
+}
+
+type place [sha256.Size]byte
+
+func newHeard() heard {
+	return heard{notes: map[string]map[place]bool{}, openings: map[string]map[place]bool{}}
+}
+
+func (h heard) record(agent string, prompts []string) {
+	add := func(to map[string]map[place]bool, key string, at place) {
+		if to[key] == nil {
+			to[key] = map[place]bool{}
+		}
+		to[key][at] = true
+	}
+	var at place
+	for _, prompt := range prompts {
+		at = sha256.Sum256(append(at[:], prompt...))
+		for _, note := range framedNote.FindAllStringSubmatch(prompt, -1) {
+			at = sha256.Sum256(at[:])
+			add(h.notes, note[1], at)
+		}
+		if !strings.HasPrefix(prompt, "[Belay message ") {
+			add(h.openings, agent, at)
+		}
+	}
+}
+
+func startModel() (*model, error) {
+	mock, err := modelmock.Start()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	m := &model{mock: mock, url: "http://" + listener.Addr().String(), walled: map[string]bool{}, heard: newHeard()}
+	routes := http.NewServeMux()
+	routes.HandleFunc("POST /{login}/v1/responses", m.serve)
+	go func() { _ = (&http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}).Serve(listener) }() // It ends with the process.
+	return m, nil
+}
+
+func (m *model) serve(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return // Its client was killed.
+	}
+	account, drop := m.prepare(r.PathValue("login"), gjson.ParseBytes(body))
+	if drop {
+		panic(http.ErrAbortHandler)
+	}
+	target, _ := url.Parse(m.mock.URL(account) + "/v1/responses")
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	proxy := httputil.ReverseProxy{Rewrite: func(p *httputil.ProxyRequest) { p.Out.URL = target }, ErrorLog: log.New(io.Discard, "", 0)}
+	proxy.ServeHTTP(w, r)
+}
+
+// prepare gives a request an account of the mock to itself.
+func (m *model) prepare(login string, body gjson.Result) (account string, drop bool) {
+	var prompts []string
+	for _, text := range body.Get(`input.#(role=="user")#.content.0.text`).Array() {
+		prompts = append(prompts, strings.TrimSpace(text.Str))
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if folder := worktreeOf.FindStringSubmatch(body.Get("input.0").Raw); folder != nil {
+		m.heard.record(folder[1], prompts)
+	}
+	if m.toDrop > 0 {
+		m.toDrop--
+		return "", true
+	}
+	m.requests++
+	account = fmt.Sprint("request-", m.requests)
+	state := reply(prompts, body.Get(`input|@reverse|0.type`).Str == "function_call_output")
+	if m.walled[login] {
+		state = modelmock.State{Mode: modelmock.Wall}
+	}
+	m.mock.Set(account, state)
+	return account, false
+}
+
+// reply takes its time, so that faults fall in mid-turn too.
+func reply(prompts []string, afterTool bool) modelmock.State {
+	state := modelmock.State{Text: "That is done now.", DelayMS: 300}
+	if afterTool || len(prompts) == 0 {
+		return state
+	}
+	if file := cardTask.FindStringSubmatch(strings.Join(prompts, "\n")); file != nil {
+		state.Tool = &modelmock.Tool{Name: "write", Input: map[string]any{"path": file[1], "content": contentOf(file[1])}}
+	} else if last := prompts[len(prompts)-1]; framedNote.MatchString(last) && strings.Contains(last, jobRequest) {
+		state.Tool = &modelmock.Tool{Name: "bash", Input: map[string]any{"command": "setsid sleep 86400 >/dev/null 2>&1 &"}}
+	}
+	return state
+}
+
+func (m *model) setWall(login string, walled bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.walled[login] = walled
+}
+
+// drop cuts off the next requests, and reports how many of those asked for earlier have yet to come.
+func (m *model) drop(more int) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.toDrop += more
+	return m.toDrop
+}
+
+func (m *model) hasHeard(note string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.heard.notes[note]) > 0
+}
