@@ -49,7 +49,19 @@ func (h *host) post(notice Notice) {
 	}
 	notice.Text = ansi.Truncate(strings.TrimSpace(plain(notice.Text)), screen.MaxCols, "")
 	h.notice, h.drawn = &posted{Notice: notice, armed: notice.Quit}, true
-	h.countDown(h.notice)
+	if h.countDown(h.notice); notice.Lasts > 0 {
+		h.expire(h.notice)
+	}
+}
+
+func (h *host) expire(notice *posted) {
+	time.AfterFunc(notice.Lasts, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if h.notice == notice {
+			h.post(Notice{})
+		}
+	})
 }
 
 // countDown draws a notice now and whenever its seconds change. It reads the wall clock each time, since timers

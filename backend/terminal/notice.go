@@ -18,6 +18,8 @@ type Notice struct {
 	ExitCode int
 	// Quit makes Ctrl+C close the holder with ExitCode, until another key is typed.
 	Quit bool
+	// Lasts, if set, is how long a notice with no countdown is shown.
+	Lasts time.Duration
 }
 
 // SetNotice shows a notice until the next one or the next leg. The zero Notice takes it off.

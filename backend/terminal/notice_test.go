@@ -144,3 +144,15 @@ func TestAnotherKeyGivesCtrlCBackToTheProgram(t *testing.T) {
 	b.send("\x03")
 	b.shows("[exit 3]")
 }
+
+func TestABriefNoticeGoesByItself(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.await(`stty -echo; printf 'top\nsecond'; read x`)
+	w := r.open(0, 0).follow()
+	w.is("top\nsecond")
+	r.post(Notice{Text: "In a worktree", Lasts: time.Hour})
+	w.is("In a worktree\nsecond")
+	r.post(Notice{Text: "In a worktree", Lasts: time.Millisecond})
+	w.is("top\nsecond")
+}
