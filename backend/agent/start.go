@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/client"
 	"belay/backend/environ"
 	"belay/backend/event"
 	"belay/backend/fault"
@@ -27,6 +29,8 @@ const (
 	MaxRows        = 500
 	maxPromptBytes = 100 << 10
 )
+
+const noticeLasts = 5 * time.Second
 
 // Start makes an agent and starts its first leg.
 func (s *Service) Start(ctx context.Context, request wire.NewAgent) (Agent, error) {
@@ -66,6 +70,9 @@ func (s *Service) StartFrom(ctx context.Context, request wire.NewAgent, origin O
 	if err != nil {
 		return a, err
 	}
+	if text := a.Placement.Notice; text != "" && request.AwaitViewer { // A full-screen client covers the line that the command prints.
+		_ = s.Holder(a).SetNotice(ctx, terminal.Notice{Text: "Belay: " + text, Lasts: noticeLasts})
+	}
 	started, err := s.Refresh(ctx, a)
 	started.Placement = a.Placement
 	return started, err
@@ -74,7 +81,6 @@ func (s *Service) StartFrom(ctx context.Context, request wire.NewAgent, origin O
 // create stores a new agent and starts its first leg, or leaves nothing of it.
 func (s *Service) create(ctx context.Context, a Agent, place login.Place, request wire.NewAgent, origin Origin) (Agent, error) {
 	a.Parent = event.ActingAgent(ctx)
-	a.Branch = git.Folder{Dir: a.Dir, Env: place.Env}.Branch(ctx)
 	a.Task = cmp.Or(summary(origin.Task, place.Env), a.Task)
 	if resumed := origin.Resume; resumed.ID != "" {
 		a.Progress = Progress{ConversationID: resumed.ID, Transcript: resumed.Transcript, Since: store.Now().Time, Restored: true}
@@ -96,20 +102,26 @@ func (s *Service) create(ctx context.Context, a Agent, place login.Place, reques
 func (s *Service) open(ctx context.Context, a Agent, place login.Place, opening Opening, view wire.NewAgent, record func(*store.Tx, *Agent) error) (Agent, error) {
 	token := rand.Text()
 	a.ID, a.TokenHash = strings.ToLower(rand.Text()[:12]), HashToken(token)
-	leg, launch, err := s.prepare(ctx, a, place, opening)
-	if err == nil {
+	dir := s.Home.Agent(a.ID)
+	var leg terminal.Leg
+	recorded := false
+	holder, err := terminal.SpawnAfter(ctx, s.Belay, terminal.Config{Dir: dir, Env: place.Env, Cols: view.Cols, Rows: view.Rows}, func() (err error) {
+		var launch client.Launch
+		if leg, launch, err = s.prepare(ctx, a, place, opening); err != nil {
+			return err
+		} else if err := files.ReplaceUnsynced(s.tokenFile(a), []byte(token)); err != nil {
+			return err
+		}
 		a.Progress.Level, a.Progress.Transcript = launch.Level, cmp.Or(launch.Transcript, a.Progress.Transcript)
-		err = files.Replace(s.tokenFile(a), []byte(token))
-	}
-	if err == nil {
+		a.Branch = git.Folder{Dir: a.Dir, Env: place.Env}.Branch(ctx)
 		err = s.DB.Write(ctx, func(tx *store.Tx) error { return record(tx, &a) })
+		recorded = err == nil
+		return err
+	})
+	if !recorded {
+		return a, errors.Join(err, os.RemoveAll(dir))
 	}
-	if err != nil {
-		return a, errors.Join(err, os.RemoveAll(s.Home.Agent(a.ID)))
-	}
-	leg.AwaitViewer = view.AwaitViewer
-	holder, err := terminal.Spawn(ctx, s.Belay, terminal.Config{Dir: s.Home.Agent(a.ID), Env: place.Env, Cols: view.Cols, Rows: view.Rows})
-	if err == nil {
+	if leg.AwaitViewer = view.AwaitViewer; err == nil {
 		if _, err = holder.StartLeg(ctx, leg); err != nil {
 			_ = holder.Close(ctx, 1) // The first error is the one to tell.
 		}

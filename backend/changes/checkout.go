@@ -20,6 +20,8 @@ const (
 	// After a look a checkout rests this many times as long as it took.
 	restPerWork = 4
 	longestLook = time.Minute
+	// A look is a dozen runs of git, which would slow a client that is starting. It waits this long at most.
+	startTakes = 2 * time.Second
 )
 
 // checkout is what is known of one. Only the service's loop uses it, but for stirred.
@@ -51,6 +53,25 @@ func (c *checkout) lookSoon(notBefore time.Time) {
 	}
 	if c.due.IsZero() || at.Before(c.due) {
 		c.due = at
+	}
+}
+
+// yieldToStarts puts a look off while a client starts in the checkout, or is about to take over from another.
+func (c *checkout) yieldToStarts() {
+	for _, a := range c.agents {
+		var until time.Time
+		switch {
+		case a.Login == "":
+		case a.State() == agent.Starting:
+			until = a.LegStart.Add(startTakes)
+		case a.State() == agent.HandingOff:
+			until = a.StateSince.Add(startTakes)
+		case a.Progress.Wall != nil:
+			until = a.Progress.Wall.At.Add(startTakes)
+		}
+		if !c.due.IsZero() && c.due.Before(until) && clock.Until(until) <= startTakes {
+			c.due = until
+		}
 	}
 }
 

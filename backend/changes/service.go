@@ -25,6 +25,7 @@ type Service struct {
 	agents  *agent.Service
 	scratch string
 	loop    loop.Loop
+	stepped time.Time
 	// worked and landed hold the names of agents, until the next step.
 	worked, landed sync.Map
 
@@ -76,6 +77,7 @@ func (s *Service) step(ctx context.Context) (next time.Time, err error) {
 	} else if err := os.MkdirAll(s.scratch, 0o700); err != nil {
 		return next, err
 	}
+	s.followClock()
 	moved := map[string]bool{}
 	for _, c := range s.checkouts {
 		moved[c.repo] = moved[c.repo] || c.has(landed)
@@ -88,12 +90,25 @@ func (s *Service) step(ctx context.Context) (next time.Time, err error) {
 		}
 	}
 	for _, c := range s.checkouts {
+		c.yieldToStarts()
 		if !c.due.IsZero() && !c.due.After(clock.Now()) {
 			s.look(ctx, c)
 		}
 		next = loop.Earliest(next, c.due)
 	}
+	s.followClock()
 	return next, s.publish(ctx, agents)
+}
+
+// followClock ends the rests that were planned before the clock was set back.
+func (s *Service) followClock() {
+	now := clock.Now()
+	for _, c := range s.checkouts {
+		if now.Before(s.stepped) {
+			c.due, c.rested, c.calm = now, now, now
+		}
+	}
+	s.stepped = now
 }
 
 func drain(names *sync.Map) map[string]bool {

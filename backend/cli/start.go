@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/term"
@@ -209,7 +210,10 @@ func (a *app) startBy(ctx context.Context, l launch, ask func(wire.NewAgent) (wi
 		note("%s", *started.Warning)
 	}
 	if started.Client != nil {
-		_ = a.startTray() // A missing tray is no reason to disturb the start; `belay` by itself says what is wrong.
+		var tray sync.WaitGroup
+		defer tray.Wait()
+		// A missing tray is no reason to disturb the start; `belay` by itself says what is wrong.
+		tray.Go(func() { _ = a.startTray() })
 	}
 	if l.detach {
 		return a.report(started, func() { say("Started %s. `belay attach %[1]s` shows it.", started.Name) })
@@ -217,9 +221,6 @@ func (a *app) startBy(ctx context.Context, l launch, ask func(wire.NewAgent) (wi
 		if err := a.report(started, nil); err != nil {
 			return err
 		}
-	}
-	if started.Notice != nil && term.IsTerminal(os.Stderr.Fd()) {
-		time.Sleep(1500 * time.Millisecond) // A full-screen client, which waits for its viewer, is about to cover the line.
 	}
 	return a.attach(ctx, started.Name)
 }

@@ -35,6 +35,13 @@ type Terminal interface {
 // Tested is a client of which Belay's tests run one version.
 type Tested interface{ TestedVersion() string }
 
+// SignInFiler is a client whose answer to CheckLogin stands until its environment or one of some files changes.
+type SignInFiler interface {
+	// SignInFiles names them, whether they exist or not. It is nil where the sign-in may be kept elsewhere, as in a
+	// keychain. Belay looks only at their sizes and times.
+	SignInFiles(login Login) []string
+}
+
 // FolderTruster is a client that stops at a dialog in a folder that it has not been told to trust.
 type FolderTruster interface {
 	Trusts(login Login) (bool, error)

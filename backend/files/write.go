@@ -17,8 +17,20 @@ func Replace(path string, content []byte) error {
 	})
 }
 
+// ReplaceUnsynced is Replace for a file that is of no use after a power cut, and so need not wait for the disk.
+func ReplaceUnsynced(path string, content []byte) error {
+	return replace(path, func(file *os.File) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
+
 // ReplaceWith is Replace for content too large to hold.
 func ReplaceWith(path string, write func(*os.File) error) error {
+	return replace(path, func(file *os.File) error { return errors.Join(write(file), file.Sync()) })
+}
+
+func replace(path string, write func(*os.File) error) error {
 	mode := fs.FileMode(0o600)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		info, err := os.Stat(target)
@@ -35,7 +47,7 @@ func ReplaceWith(path string, write func(*os.File) error) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	if err := errors.Join(write(temp), temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
+	if err := errors.Join(temp.Chmod(mode), write(temp), temp.Close()); err != nil {
 		return err
 	}
 	return Rename(temp.Name(), path)

@@ -200,7 +200,7 @@ func (s *Service) Warning(ctx context.Context, a agent.Agent) string {
 
 func (s *Service) successorWarning(ctx context.Context, a agent.Agent, place login.Place) []string {
 	a.Progress.PID = max(a.Progress.PID, 1) // It counts as on its login, even if it still waits for its viewer.
-	choice, err := s.choose(ctx, a, place, terms{maxAge: login.Recent})
+	choice, err := s.choose(ctx, a, place, terms{maxAge: login.Advisory})
 	if err != nil {
 		return []string{err.Error()}
 	}

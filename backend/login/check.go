@@ -2,15 +2,12 @@ package login
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
 	"belay/backend/api/wire"
 	"belay/backend/client"
-	"belay/backend/clock"
 	"belay/backend/event"
 	"belay/backend/plain"
 	"belay/backend/store"
@@ -23,23 +20,6 @@ type Readiness struct {
 	// Missing means that the client is not installed.
 	Missing bool
 	client.LoginStatus
-}
-
-// How old a sign-in check may be. Asking starts the client, which takes a good part of a second.
-const (
-	Fresh  time.Duration = 0
-	Recent               = 10 * time.Minute
-
-	// A check that did not pass is soon out of date, since somebody is probably signing in.
-	failedCheckLife = 20 * time.Second
-)
-
-type checkKey [sha256.Size]byte
-
-type pastCheck struct {
-	status client.LoginStatus
-	err    error
-	at     time.Time
 }
 
 // Check finds out whether a login is installed, signed in and, if the place has a folder, trusts it.
@@ -72,10 +52,7 @@ func (s *Service) Check(ctx context.Context, id ID, place Place, maxAge time.Dur
 }
 
 func (s *Service) status(ctx context.Context, opened Opened, maxAge time.Duration) (client.LoginStatus, error) {
-	stable := opened.Env.Without("PWD", "OLDPWD", "_")
-	key := checkKey(sha256.Sum256([]byte(opened.Program + "\x00" + strings.Join(stable, "\x00"))))
-	kept, _ := s.checks.Load(key)
-	if past, ok := kept.(pastCheck); ok && clock.Since(past.at) < maxAge && (past.status.SignedIn || clock.Since(past.at) < failedCheckLife) {
+	if past, stands := s.recall(ctx, opened, maxAge); stands {
 		return past.status, past.err
 	}
 	limited, cancel := context.WithTimeout(ctx, 30*time.Second)
@@ -85,7 +62,7 @@ func (s *Service) status(ctx context.Context, opened Opened, maxAge time.Duratio
 		return status, ctx.Err()
 	}
 	status.Account, status.Plan = plain.Line(status.Account, 100), plain.Line(status.Plan, 40)
-	s.checks.Store(key, pastCheck{status, err, clock.Now()})
+	s.remember(opened, status, err)
 	if err != nil || !status.SignedIn {
 		return status, err
 	}
@@ -99,9 +76,6 @@ func (s *Service) status(ctx context.Context, opened Opened, maxAge time.Duratio
 		return nil
 	})
 }
-
-// ForgetChecks makes the next check of each login a fresh one.
-func (s *Service) ForgetChecks() { s.checks.Clear() }
 
 // Account is who a login was last found to be signed in as.
 type Account struct{ Account, Plan string }

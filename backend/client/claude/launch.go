@@ -48,7 +48,7 @@ func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 		return client.Launch{}, err
 	}
 	path := filepath.Join(request.Scratch, "claude-settings.json")
-	if err := files.Replace(path, settings); err != nil {
+	if err := files.ReplaceUnsynced(path, settings); err != nil {
 		return client.Launch{}, err
 	}
 	// The variable is set even when empty, or an agent started by another would inherit the other's.

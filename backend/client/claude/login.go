@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -31,6 +33,19 @@ func (Client) CheckLogin(ctx context.Context, login client.Login) (client.LoginS
 	}
 	metered := slices.Contains([]string{"api_key", "api_key_helper", "third_party"}, status.Get("authMethod").Str)
 	return client.LoginStatus{SignedIn: true, Metered: metered, Account: status.Get("email").Str, Plan: status.Get("subscriptionType").Str}, nil
+}
+
+// SignInFiles implements client.SignInFiler.
+func (Client) SignInFiles(login client.Login) []string {
+	credentials := filepath.Join(configDir(login), ".credentials.json")
+	if _, err := os.Stat(credentials); login.Env.Get("CLAUDE_CODE_OAUTH_TOKEN") == "" && (err != nil || runtime.GOOS == "darwin") {
+		return nil
+	}
+	project := filepath.Join(login.Dir, ".claude")
+	return []string{
+		credentials, stateFile(login), filepath.Join(configDir(login), "settings.json"),
+		filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json"),
+	}
 }
 
 func configDir(login client.Login) string {

@@ -26,5 +26,5 @@ func writeTools(request client.LaunchRequest) (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(request.Scratch, "claude-mcp.json")
-	return path, files.Replace(path, config)
+	return path, files.ReplaceUnsynced(path, config)
 }

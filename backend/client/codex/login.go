@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"belay/backend/client"
@@ -39,4 +41,13 @@ func (Client) CheckLogin(ctx context.Context, login client.Login) (client.LoginS
 	}
 	lastLine := digest.Line(status[strings.LastIndexByte(status, '\n')+1:])
 	return client.LoginStatus{}, fmt.Errorf("`codex login status` failed: %w %s", cmp.Or(ctx.Err(), err), lastLine)
+}
+
+// SignInFiles implements client.SignInFiler. Codex removes auth.json when it signs out, or moves to a keyring.
+func (Client) SignInFiles(login client.Login) []string {
+	credentials := filepath.Join(homeDir(login), "auth.json")
+	if _, err := os.Stat(credentials); err != nil {
+		return nil
+	}
+	return []string{credentials, configFile(login)}
 }
