@@ -6,11 +6,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
 
 	"github.com/charmbracelet/x/ansi"
 )
 
-// differences holds each with its reason. Unless that says otherwise, the emulator does as xterm does.
+// A difference is where the emulator leaves tmux 3.3 on purpose. Generated output keeps clear of each.
+type difference struct {
+	reason string
+	output string // for a screen of 8 by 4
+	want   string
+	// arises tells whether a step would show the difference, in an emulator that has not read it yet.
+	arises func(e *Emulator, s step) bool
+}
+
+func TestTheDifferencesFromTmux(t *testing.T) {
+	m := startTmux(t)
+	for _, d := range differences {
+		s := Replay([]byte(d.output), 8, 4)
+		if s.Text() != d.want {
+			t.Errorf("%s: got %q, want %q", d.reason, s.Text(), d.want)
+		}
+		m.reset(8, 4)
+		if m.feed(d.output); slices.Equal(m.picture(), pictureOfSnapshot(s)) {
+			t.Logf("this tmux agrees: %s", d.reason)
+		}
+	}
+}
+
 var differences = []difference{
 	{
 		reason: "an emoji sequence is one wide character, as the clients' layout libraries count it",
@@ -67,6 +90,17 @@ var differences = []difference{
 		arises: func(e *Emulator, s step) bool { return s.is("@") && 2*s.count > e.cols-e.grid.x },
 	},
 	{
+		reason: "a cell holds more than tmux's 21 bytes, which is too few for some emoji",
+		output: "a" + strings.Repeat("\u0301", 12), want: "a" + strings.Repeat("\u0301", 12),
+		arises: func(e *Emulator, s step) bool { // Without wrapping, marks pile up at the edge.
+			return s.is("mark") && !e.state.on(modeWrap) && e.grid.x+2 >= e.cols
+		},
+	},
+	{
+		reason: "the alignment test and the switch to 132 columns are for hardware, and are ignored",
+		output: "a\x1b#8\x1b[?3hb", want: "ab",
+	},
+	{
 		reason: "a bottom margin of 0 is the last row",
 		output: "a\x1b[2;0rb", want: "b",
 		arises: func(_ *Emulator, s step) bool { return strings.HasSuffix(s.output, ";0r") },
@@ -79,7 +113,9 @@ var differences = []difference{
 	{
 		reason: "leaving the alternate screen when it does not show moves nothing: a redraw could not pass that on",
 		output: "\x1b[?1049h\x1b[?1049lab\x1b[?1049lc", want: "abc",
-		arises: func(e *Emulator, s step) bool { return s.is("?1049l", "?47l", "?1047l") && s.kind[1:len(s.kind)-1] != strconv.Itoa(e.state.alt) },
+		arises: func(e *Emulator, s step) bool {
+			return s.is("?1049l", "?47l", "?1047l") && s.kind[1:len(s.kind)-1] != strconv.Itoa(e.state.alt)
+		},
 	},
 }
 

@@ -33,29 +33,6 @@ func TestTmuxReadsTheCapturesAndTheirRedrawsAlike(t *testing.T) {
 	}
 }
 
-// A difference is where the emulator leaves tmux 3.3 on purpose. Generated output keeps clear of each.
-type difference struct {
-	reason string
-	output string // for a screen of 8 by 4
-	want   string
-	// arises tells whether a step would show the difference, in an emulator that has not read it yet.
-	arises func(e *Emulator, s step) bool
-}
-
-func TestTheDifferencesFromTmux(t *testing.T) {
-	m := startTmux(t)
-	for _, d := range differences {
-		s := Replay([]byte(d.output), 8, 4)
-		if s.Text() != d.want {
-			t.Errorf("%s: got %q, want %q", d.reason, s.Text(), d.want)
-		}
-		m.reset(8, 4)
-		if m.feed(d.output); slices.Equal(m.picture(), pictureOfSnapshot(s)) {
-			t.Logf("this tmux agrees: %s", d.reason)
-		}
-	}
-}
-
 // A step is one piece of generated output. Its kind is the sequence without numbers, or a word.
 type step struct {
 	kind, output string

@@ -30,10 +30,8 @@ func (s *settings) undo(out []byte) []byte {
 	}
 	out = s.mainKeys.undo(out)
 	out = appendIf(out, s.top != 0, "\x1b7\x1b[r\x1b8")
-	for mode, flipped := range &s.flipped {
-		if flipped {
-			out = appendMode(out, mode, onByDefault(mode))
-		}
+	for _, mode := range s.flipped.all() {
+		out = appendMode(out, mode, onByDefault(mode))
 	}
 	for i, color := range s.colors {
 		out = appendIf(out, color != "", fmt.Sprintf("\x1b]%d\a", 110+i))
@@ -53,10 +51,8 @@ func (s *settings) undo(out []byte) []byte {
 func (s *settings) redo(out []byte) []byte {
 	out = s.keys().redo(out)
 	out = appendIf(out, s.top != 0, ansi.SetTopBottomMargins(s.top, s.bottom))
-	for mode, flipped := range &s.flipped {
-		if flipped {
-			out = appendMode(out, mode, s.on(mode))
-		}
+	for _, mode := range s.flipped.all() {
+		out = appendMode(out, mode, s.on(mode))
 	}
 	for i, color := range s.colors {
 		out = appendIf(out, color != "", fmt.Sprintf("\x1b]%d;%s\a", 10+i, color))

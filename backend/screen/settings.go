@@ -2,6 +2,7 @@ package screen
 
 import (
 	"bytes"
+	"math/bits"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -24,8 +25,8 @@ const (
 
 // settings is all that a program can change in a terminal, other than the picture. The zero value is the usual state.
 type settings struct {
-	flipped     [lastMode + 1]bool // DEC modes that are not at their default
-	alt         int                // the mode that opened the alternate screen, or 0
+	flipped     modeSet // DEC modes that are not at their default
+	alt         int     // the mode that opened the alternate screen, or 0
 	mainKeys    kittyKeys
 	altKeys     kittyKeys
 	otherKeys   int // xterm's modifyOtherKeys
@@ -38,6 +39,26 @@ type settings struct {
 	colors      [3]string // OSC 10, 11 and 12
 
 	keypad, insert, link, progress bool
+}
+
+// modeSet has a bit for each mode, since some are asked about for every character.
+type modeSet [lastMode/64 + 1]uint64
+
+func (m *modeSet) has(mode int) bool { return m[mode/64]&(1<<(mode%64)) != 0 }
+
+func (m *modeSet) set(mode int, member bool) {
+	if m.has(mode) != member {
+		m[mode/64] ^= 1 << (mode % 64)
+	}
+}
+
+func (m *modeSet) all() (modes []int) {
+	for i, word := range m {
+		for ; word != 0; word &= word - 1 {
+			modes = append(modes, i*64+bits.TrailingZeros64(word))
+		}
+	}
+	return modes
 }
 
 // savedSettings are those that go with a saved cursor.
@@ -62,7 +83,7 @@ func onByDefault(mode int) bool { return mode == modeWrap || mode == modeCursor 
 
 func altMode(mode int) bool { return mode == 47 || mode == 1047 || mode == modeAltAndSave }
 
-func (s *settings) on(mode int) bool { return s.flipped[mode] != onByDefault(mode) }
+func (s *settings) on(mode int) bool { return s.flipped.has(mode) != onByDefault(mode) }
 
 func (s *settings) keys() *kittyKeys {
 	if s.alt != 0 {
@@ -149,7 +170,7 @@ func (s *settings) setMode(mode int, on bool) {
 		}
 		s.alt = 0
 	case mode >= 1 && mode <= lastMode && mode != modeColumns && mode != modeSaveCursor:
-		s.flipped[mode] = on != onByDefault(mode)
+		s.flipped.set(mode, on != onByDefault(mode))
 	}
 }
 

@@ -1,8 +1,6 @@
 package screen
 
-import (
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 const (
 	// textBudget is the most that clusters and links may take together. Those on the screen may take half of it.
