@@ -5,7 +5,7 @@ import { answer, api, Refusal } from "./client";
 import { identify, isIdentified, signedInAs } from "./me";
 import type { LogEvent } from "./types";
 
-export type Connection = "starting" | "connecting" | "live" | "unreachable" | "signed-out";
+type Connection = "starting" | "connecting" | "live" | "unreachable" | "signed-out";
 
 const retryMs = 1000;
 const burstMs = 40;

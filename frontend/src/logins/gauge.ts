@@ -8,7 +8,7 @@ const units: Partial<Record<string, number>> = { m: minute, h: hour, d: day };
 export type Reading = Pick<UsageWindow, "name" | "used_percent" | "resets_at">;
 
 /** What a rail shows of one reading. */
-export type Gauge = {
+type Gauge = {
   percent: number;
   tone: Tone;
   /** The share of the window that has passed, from 0 to 1. */

@@ -5,7 +5,7 @@ import { follow } from "./follow";
 import { append } from "./parts";
 import { readPage, type Source } from "./source";
 
-export type Reconcile = Pick<NonNullable<Growth["reconcile"]>, "detail"> & { successor?: string | null };
+type Reconcile = Pick<NonNullable<Growth["reconcile"]>, "detail"> & { successor?: string | null };
 
 export type Reading = Page & {
   /** Changes when the person opens it again, and only then. */

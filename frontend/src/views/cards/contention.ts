@@ -3,7 +3,7 @@ import type { FloorSpan } from "../../api/types";
 /** A span in milliseconds, cut to the stretch on show. */
 export type Stretch = FloorSpan & { start: number; end: number };
 
-export type Track = { card: number; title: string; stretches: Stretch[]; held: number; contended: number };
+type Track = { card: number; title: string; stretches: Stretch[]; held: number; contended: number };
 
 /** One track for each card, the latest first, with how long it held its leases and waited for another's. */
 export function tracksOf(spans: FloorSpan[], earliest: number, now: number): Track[] {

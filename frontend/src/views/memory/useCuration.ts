@@ -6,7 +6,7 @@ import { apply, forRoom } from "./queries";
 import { useRoom } from "./room";
 
 /** What a person has put into a form. A field that they left alone is absent. */
-export type Fields = Partial<
+type Fields = Partial<
   Record<"way" | "target" | "kind" | "title" | "text" | "keywords" | "evidence" | "resolves" | "reason", string>
 >;
 

@@ -12,7 +12,7 @@ export const sum = (counts: Counts) => counts.input + counts.output + counts.cac
 export const compact = (count: number) =>
   count.toLocaleString(undefined, { notation: "compact", maximumSignificantDigits: 3 });
 
-export const dollars = (amount: number) => amount.toLocaleString(undefined, { style: "currency", currency: "USD" });
+const dollars = (amount: number) => amount.toLocaleString(undefined, { style: "currency", currency: "USD" });
 
 /** A cost that leaves out a model says so. */
 export function costText({ cost, unpriced }: Pick<TokenRow, "cost" | "unpriced">): string {
