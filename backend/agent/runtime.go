@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // runtimeEvent is one line of the file that a leg's plugins may append to. docs/runtime-events.md defines it.
@@ -22,6 +23,7 @@ func readRuntimeEvent(line []byte) (time.Time, client.Fact) {
 	if json.Unmarshal(bytes.TrimPrefix(line, []byte("\uFEFF")), &e) != nil {
 		return e.At, nil
 	}
+	e.At, e.ResetsAt = foreign.Instant(e.At), foreign.Instant(e.ResetsAt)
 	facts := map[string]client.Fact{
 		"turn_start": client.TurnStarted{}, "turn_end": client.TurnEnded{},
 		"tool_start": client.ToolStarted{ID: e.ID}, "tool_end": client.ToolEnded{ID: e.ID},
@@ -33,7 +35,7 @@ func readRuntimeEvent(line []byte) (time.Time, client.Fact) {
 	if e.UsedPercent != nil {
 		facts["context"] = client.ContextSeen{UsedPercent: *e.UsedPercent}
 		if e.Window != "" {
-			facts["usage"] = client.UsageSeen{Windows: []client.Window{{Name: e.Window, Model: e.Model, UsedPercent: *e.UsedPercent, ResetsAt: e.ResetsAt}}}
+			facts["usage"] = client.UsageSeen{Windows: []client.Window{{Name: e.Window, Model: e.Model, UsedPercent: foreign.Amount(*e.UsedPercent), ResetsAt: e.ResetsAt}}}
 		}
 	}
 	return e.At, facts[e.Type]

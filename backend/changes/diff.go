@@ -77,7 +77,7 @@ func readPatches(patch *bufio.Reader, files []wire.DiffFile) error {
 		}
 		if at == len(files) {
 			return nil
-		} else if inHunks = inHunks || bytes.HasPrefix(line, []byte("@@")); !inHunks || files[at].Cut {
+		} else if inHunks = inHunks || bytes.HasPrefix(line, []byte("@@")); !inHunks || at < 0 || files[at].Cut {
 			continue
 		}
 		text := visible(strings.TrimSuffix(strings.TrimSuffix(string(line), "\n"), "\r")) + "\n"

@@ -54,7 +54,7 @@ func (a *app) cardAddCommand() *cobra.Command {
 		RunE: a.withDaemon(func(ctx context.Context, _ []string) (err error) {
 			if request.From != "" && request.Repo != "" {
 				return fault.New(fault.Usage, "a card from an agent stays in that agent's repository; leave out --repo")
-			} else if request.Task, err = withFile(request.Task, file); err != nil {
+			} else if request.Task, err = withFile(request.Task, file, "65,536 characters for a task; name the file in the task instead"); err != nil {
 				return err
 			} else if request.Repo, err = filepath.Abs(request.Repo); err != nil {
 				return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,7 +61,8 @@ func (a *app) cardPromptCommand() *cobra.Command {
 				template, err = a.api().ResetPrompt(ctx, args[0])
 			case changes:
 				var text []byte
-				if text, err = readInput(file, 4*pipeline.MaxTemplate+2, files.Text); err == nil { // UTF-16 and CRLF take more bytes.
+				limit := fmt.Sprintf("%d KiB for a template; shorten it", pipeline.MaxTemplate>>10)
+				if text, err = readInput(file, maxAddedFile, files.Text, limit); err == nil {
 					template, err = a.api().SetPrompt(ctx, args[0], string(text))
 				}
 			default:

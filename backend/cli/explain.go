@@ -41,25 +41,6 @@ func capable[T any](name, lacking string) (found T, err error) {
 	return found, err
 }
 
-// readInput reads a file, or standard input for "-".
-func readInput(path string, limit int64, read func(io.Reader) ([]byte, error)) ([]byte, error) {
-	input := os.Stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		input = file
-	}
-	limited := &io.LimitedReader{R: input, N: limit + 1}
-	content, err := read(limited)
-	if limited.N == 0 {
-		return nil, fault.New(fault.Refused, "the input is over the limit of %d KB", limit>>10)
-	}
-	return content, err
-}
-
 func (a *app) explainScreenCommand() *cobra.Command {
 	var name, size string
 	cmd := &cobra.Command{
@@ -73,7 +54,7 @@ func (a *app) explainScreenCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			capture, err := readInput(args[0], maxCapture, io.ReadAll)
+			capture, err := readInput(args[0], maxCapture, io.ReadAll, fmt.Sprintf("%d MiB for a capture; keep its end", maxCapture>>20))
 			if err != nil {
 				return err
 			}
@@ -111,7 +92,7 @@ func (a *app) explainWallCommand() *cobra.Command {
 				}
 			}
 			now = now.In(environ.Env(os.Environ()).Zone())
-			text, err := readInput("-", maxErrorText, files.Text)
+			text, err := readInput("-", maxErrorText, files.Text, fmt.Sprintf("%d MiB for an error text; keep its end", maxErrorText>>20))
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,7 +33,10 @@ func (a *app) mcpCommand() *cobra.Command {
 			} else if !local.InsideAgent() {
 				return fault.New(fault.Refused, "outside an agent, `belay mcp` needs --config FILE; `belay team add NAME` writes that file")
 			}
-			return bridge.Serve(ctx, &sdk.StdioTransport{})
+			if err := bridge.Serve(ctx, &sdk.StdioTransport{}); err != nil {
+				return fmt.Errorf("%w; each message must be JSON of at most %d MiB", err, sdk.DefaultMaxLineLength>>20)
+			}
+			return nil
 		}),
 	}
 	cmd.Flags().StringVar(&credentialFile, "config", "", "the credential `FILE` of an agent that Belay did not start")

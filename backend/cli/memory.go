@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -127,19 +126,16 @@ func (a *app) applyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) applyCuration(ctx context.Context, room string, args []string) (err error) {
-	input := os.Stdin
-	if len(args) > 0 && args[0] != "-" {
-		if input, err = os.Open(args[0]); err != nil {
-			return err
-		}
-		defer input.Close()
+func (a *app) applyCuration(ctx context.Context, room string, args []string) error {
+	text, err := readInput(cmp.Or(strings.Join(args, ""), "-"), maxCuration, files.Text, fmt.Sprintf("%d MiB of operations; split them", maxCuration>>20))
+	if err != nil {
+		return err
 	}
 	now, err := a.api().Memory(ctx, room)
 	if err != nil {
 		return err
 	}
-	curation, err := readCuration(input, now.Revision)
+	curation, err := readCuration(text, now.Revision)
 	if err != nil {
 		return err
 	}
@@ -155,14 +151,8 @@ func (a *app) applyCuration(ctx context.Context, room string, args []string) (er
 }
 
 // readCuration takes a list of operations, or an object that has them. One that names no revision gets the current one.
-func readCuration(input io.Reader, revision int64) (wire.Curation, error) {
+func readCuration(text []byte, revision int64) (wire.Curation, error) {
 	curation := wire.Curation{Revision: revision, Operations: []wire.MemoryOperation{}}
-	text, err := files.Text(io.LimitReader(input, maxCuration+1))
-	if err != nil {
-		return curation, err
-	} else if len(text) > maxCuration {
-		return curation, fault.New(fault.Refused, "the operations are over %d MiB; split them", maxCuration>>20)
-	}
 	text = bytes.TrimSpace(text)
 	var into any = &curation
 	if bytes.HasPrefix(text, []byte("[")) {
@@ -170,7 +160,8 @@ func readCuration(input io.Reader, revision int64) (wire.Curation, error) {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(into); err == nil && decoder.InputOffset() < int64(len(text)) {
+	err := decoder.Decode(into)
+	if err == nil && decoder.InputOffset() < int64(len(text)) {
 		err = fmt.Errorf("more follows byte %d", decoder.InputOffset())
 	}
 	if err != nil {

@@ -25,7 +25,7 @@ func (a *app) resetCommand() *cobra.Command {
 		RunE: a.withDaemon(func(ctx context.Context, args []string) (err error) {
 			if min(request.Timeout, request.MinBytes, request.QuietWindow) < 1 {
 				return fault.New(fault.Usage, "--timeout, --min-bytes and --quiet-window must be above zero")
-			} else if request.Note, err = withFile(request.Note, file); err != nil {
+			} else if request.Note, err = withFile(request.Note, file, messageLimit()); err != nil {
 				return err
 			}
 			r, err := a.api().Reset(ctx, args[0], request)

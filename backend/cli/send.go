@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -11,9 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"belay/backend/api/wire"
-	"belay/backend/fault"
-	"belay/backend/files"
-	"belay/backend/mail"
 	"belay/backend/plain"
 )
 
@@ -45,7 +41,7 @@ func (a *app) sendCommand() *cobra.Command {
 		if len(args) == 0 && file == "" && !term.IsTerminal(os.Stdin.Fd()) {
 			file = "-"
 		}
-		if request.Text, err = withFile(strings.Join(args, ""), file); err != nil {
+		if request.Text, err = withFile(strings.Join(args, ""), file, messageLimit()); err != nil {
 			return err
 		}
 		sent, err := a.api().Send(ctx, request)
@@ -67,27 +63,6 @@ func (a *app) sendCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&request.Interrupt, "interrupt", false, "end a running turn, and go first in line")
 	cmd.Flags().BoolVar(&all, "all", false, "to every running agent of this repository")
 	return cmd
-}
-
-// withFile adds a file's text to a message's.
-func withFile(text, path string) (string, error) {
-	if path == "" {
-		return text, nil
-	}
-	// UTF-16 and CRLF take more bytes on disk than they will in the message.
-	content, err := readInput(path, 4*mail.MaxBody+2, files.Text)
-	switch {
-	case fault.KindOf(err) == fault.Refused:
-		return "", fault.New(fault.Refused, "that is over the limit of %d KB for a message; send the file's path instead", mail.MaxBody>>10)
-	case err != nil:
-		return "", err
-	case bytes.IndexByte(content, 0) >= 0:
-		return "", fault.New(fault.Usage, "%s is not text; send its path instead", path)
-	}
-	if text != "" {
-		text += "\n\n"
-	}
-	return text + strings.ReplaceAll(string(content), "\r\n", "\n"), nil
 }
 
 func sayOutcome(m wire.Message) {

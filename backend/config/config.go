@@ -17,6 +17,7 @@ import (
 	"belay/backend/environ"
 	"belay/backend/fault"
 	"belay/backend/files"
+	"belay/backend/foreign"
 	"belay/backend/git"
 	"belay/backend/home"
 )
@@ -129,7 +130,7 @@ func (s Source) readFile(path string) (map[string]any, error) {
 
 func (s Source) decode(path string, text []byte) (map[string]any, error) {
 	var document map[string]any
-	if err := toml.Unmarshal(text, &document); err != nil {
+	if err := foreign.DecodeTOML(text, &document); err != nil {
 		if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := broken.Position()
 			path = fmt.Sprintf("%s:%d", path, line)

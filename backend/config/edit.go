@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 // Set changes one setting in a file, and keeps the rest of it, comments too.
@@ -35,7 +36,7 @@ func (s Source) Set(path, name, text string) error {
 	if err != nil {
 		return err
 	}
-	after := withValue(before, name, string(literal))
+	after := withValue(before, name, foreign.Literal(string(literal)))
 	if _, err := s.decode(path, after); err != nil {
 		if _, already := s.decode(path, before); already != nil {
 			return already

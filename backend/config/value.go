@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"belay/backend/fault"
+	"belay/backend/foreign"
 )
 
 // parse reads a value as it is typed in a variable or on the command line.
@@ -33,7 +32,7 @@ func (s Source) parse(key Spec, text string) (any, error) {
 				}
 			}
 			value = document.List
-		} else if toml.Unmarshal([]byte("list = "+text), &document) == nil {
+		} else if foreign.DecodeTOML([]byte("list = "+text), &document) == nil {
 			value = document.List
 		}
 	}

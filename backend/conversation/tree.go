@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"hash/crc32"
 	"hash/maphash"
 	"slices"
@@ -12,9 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-
 	"belay/backend/client"
+	"belay/backend/foreign"
 	"belay/backend/history/stores"
 )
 
@@ -101,14 +99,8 @@ func (t *tree) readDocument(f *file) error {
 	return nil
 }
 
-// isObject leaves a long record to encoding/json, which is slower, but unlike gjson bounds its depth.
 func isObject(record []byte) bool {
-	if !bytes.HasPrefix(record, []byte("{")) {
-		return false
-	} else if len(record) > 1<<20 {
-		return json.Valid(record)
-	}
-	return gjson.ValidBytes(record)
+	return bytes.HasPrefix(record, []byte("{")) && foreign.ValidBytes(record)
 }
 
 // add takes a record whose line ends at next. It is nil if it is too long to read.

@@ -21,6 +21,7 @@ import (
 )
 
 const (
+	outputLimit  = 128 << 20
 	stderrKept   = 16 << 10
 	messageLimit = 64 << 10
 	// wholeLimit is how much of its output's end is read for a client whose envelope may span lines.

@@ -156,7 +156,7 @@ func (s *Service) Start(ctx context.Context, spec Spec) error {
 	}
 	program := terminal.Piped{
 		Program: cmp.Or(job.Program, request.Login.Program), Args: job.Args, Dir: request.Login.Dir, Env: request.Login.Env.With(job.Env...),
-		Time: cmp.Or(spec.Time, 90*time.Minute), Idle: cmp.Or(spec.Idle, 30*time.Minute), Output: cmp.Or(spec.Output, 128<<20),
+		Time: cmp.Or(spec.Time, 90*time.Minute), Idle: cmp.Or(spec.Idle, 30*time.Minute), Output: cmp.Or(spec.Output, outputLimit),
 		Watched: []string{request.Login.Dir, request.Scratch}, Caller: spec.Place.Env,
 	}
 	if job.PromptOnStdin {

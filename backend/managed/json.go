@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"belay/backend/foreign"
 )
 
 // jsonFile is a JSON object, which may have comments and trailing commas.
@@ -36,9 +38,11 @@ func scaffoldKey(keys []string) string { return fmt.Sprintf("%q", keys) }
 
 func parseJSON(text string, held *holding) (document, error) {
 	// The last line end is for hujson, which wants one after a line comment.
-	root, err := hujson.Parse([]byte(text + "\n"))
+	root, err := foreign.ParseSettings(text + "\n")
 	blank := false
-	if err != nil {
+	if errors.Is(err, foreign.ErrTooDeep) {
+		return nil, fmt.Errorf("%w; correct it", err)
+	} else if err != nil {
 		// The rest of its message may quote a secret.
 		position, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
 		if root, err = hujson.Parse([]byte(appendBlock(text, "{}\n") + "\n")); err != nil {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"belay/backend/foreign"
 )
 
 // section is a run of whole lines of TOML: one comment, a table, or keys with no header of their own. An element of an
@@ -99,7 +101,7 @@ func assignRegions(sections []section) {
 }
 
 func decodeTOML(text string) (tree map[string]any, err error) {
-	err = toml.Unmarshal([]byte(toLF(text)), &tree)
+	err = foreign.DecodeTOML([]byte(toLF(text)), &tree)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		err = fmt.Errorf("line %d: %s", line, strings.TrimPrefix(syntax.Error(), "toml: "))

@@ -120,6 +120,8 @@ func (t *task) set(key string, node *yaml.Node) (err error) {
 	case key == "schedule":
 		t.Schedule = value
 		t.when, err = parseSchedule(value)
+	case key == "condition" && len(value) > maxCondition:
+		err = fmt.Errorf("a condition is at most %d KiB; move the rest into the command", maxCondition>>10)
 	case key == "condition" && value != "":
 		t.Condition = value
 		if t.condition, err = compile(value); err != nil {

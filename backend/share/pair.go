@@ -75,7 +75,7 @@ func (p *pair) checkDates(leaf *x509.Certificate) error {
 func readPEM(what, path string) (text []byte, err error) {
 	info, err := os.Stat(path)
 	if err == nil && (!info.Mode().IsRegular() || info.Size() > largestPEM) { // Reading a pipe might never end.
-		return nil, fault.New(fault.Refused, "the %s %s is not a PEM file; check the path", what, path)
+		return nil, fault.New(fault.Refused, "the %s %s is not a PEM file of at most %d MiB; check the path", what, path, largestPEM>>20)
 	} else if err == nil {
 		text, err = files.ReadText(path)
 	}

@@ -16,6 +16,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/fault"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 const (
@@ -82,7 +83,7 @@ func loadPrices(path string) (prices, error) {
 
 func parsePrices(text []byte) (prices, error) {
 	var document map[string]any
-	if err := toml.Unmarshal(text, &document); err != nil {
+	if err := foreign.DecodeTOML(text, &document); err != nil {
 		return nil, err
 	}
 	table := prices{}

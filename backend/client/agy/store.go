@@ -9,13 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 const (
@@ -48,7 +48,7 @@ func (Client) List(home fs.FS) (found []client.Stored, err error) {
 		shelf.First(&known.Dir, line.Get("workspace").Str)
 		shelf.Prompt(known, typed(line))
 		if written := line.Get("timestamp").Int(); written > 0 {
-			known.Saw(time.UnixMilli(written).UTC())
+			known.Saw(foreign.Milliseconds(written))
 		}
 	}
 	beside := func(dir, suffix string, read func(file client.Stored, known *client.Summary)) {

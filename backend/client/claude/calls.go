@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // tally needs no memory: a reply that spans several lines has its id and its usage on each.
@@ -24,7 +25,7 @@ func (*tally) Read(line []byte) []client.Call {
 		return nil
 	}
 	record := shelf.View(line)
-	if calls := callsIn(record); calls != nil && gjson.Valid(record.Raw) {
+	if calls := callsIn(record); calls != nil && foreign.Valid(record.Raw) {
 		return calls
 	}
 	return nil
@@ -43,7 +44,7 @@ func callsIn(record gjson.Result) []client.Call {
 		return nil
 	}
 	tokens, fast, iterations := readUsage(usage)
-	call := client.Call{Key: strings.Clone(cmp.Or(id.Str, request.Str, uuid.Str, at.Str)), At: at.Time(), Model: strings.Clone(model.Str), Tokens: tokens}
+	call := client.Call{Key: strings.Clone(cmp.Or(id.Str, request.Str, uuid.Str, at.Str)), At: foreign.Time(at), Model: strings.Clone(model.Str), Tokens: tokens}
 	if len(id.Str) < 8 && id.Str != "" && !strings.HasPrefix(id.Str, "msg") { // Some gateways give every reply the same word.
 		call.Key += fmt.Sprint(" ", tokens.Input, tokens.CacheRead, tokens.CacheWrite)
 	}

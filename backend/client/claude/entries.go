@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // Entries implements client.Narrator. Each result of parallel calls names its own call as its parent, and hooks hang
@@ -19,7 +20,7 @@ func (Client) Entries() func([]byte) client.Entry {
 		if kind != "user" && kind != "assistant" && kind != "attachment" && kind != "system" && kind != "progress" {
 			return client.Entry{}
 		}
-		e := client.Entry{ID: record.Get("uuid").Str, At: record.Get("timestamp").Time(), Loose: true}
+		e := client.Entry{ID: record.Get("uuid").Str, At: foreign.Time(record.Get("timestamp")), Loose: true}
 		// Old versions wrote a subagent's records into the main transcript.
 		if aside := record.Get("isSidechain").Bool(); !begun {
 			subagent = aside

@@ -18,6 +18,7 @@ import (
 	"belay/backend/client/internal/shelf"
 	"belay/backend/fault"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 func modes() job.Modes {
@@ -139,10 +140,10 @@ func (c Client) readEnvelope(result *client.Result, envelope gjson.Result, now t
 	// The total of a resumed conversation includes its earlier legs.
 	if own := envelope.Get("model_usage_since_last_result"); own.IsObject() {
 		for _, model := range own.Map() {
-			result.Cost += model.Get("costUSD").Num
+			result.Cost += foreign.Amount(model.Get("costUSD").Num)
 		}
 	} else {
-		result.Cost = envelope.Get("total_cost_usd").Num
+		result.Cost = foreign.Amount(envelope.Get("total_cost_usd").Num)
 	}
 	usage := envelope.Get("usage")
 	result.InputTokens += usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
@@ -172,7 +173,7 @@ func streamedWindows(info gjson.Result) (windows []client.Window) {
 	} {
 		if limit := info.Get("unifiedWindows." + each[0]); limit.Get("utilization").Type == gjson.Number {
 			windows = append(windows, client.Window{
-				Name: each[1], Model: each[2], UsedPercent: 100 * limit.Get("utilization").Num, ResetsAt: instant(limit.Get("resetsAt")),
+				Name: each[1], Model: each[2], UsedPercent: foreign.Amount(100 * limit.Get("utilization").Num), ResetsAt: instant(limit.Get("resetsAt")),
 			})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/errtext"
+	"belay/backend/foreign"
 )
 
 // synthetic is the model of the assistant records that Claude Code writes itself.
@@ -19,7 +20,7 @@ func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []clien
 	if !ok {
 		return time.Time{}, nil
 	}
-	at := record.Get("timestamp").Time()
+	at := foreign.Time(record.Get("timestamp"))
 	switch record.Get("type").Str {
 	case "assistant":
 		if record.Get("isApiErrorMessage").Bool() {
@@ -61,7 +62,7 @@ func subagentEnds(text string) (facts []client.Fact) {
 
 func mainRecord(line []byte) (gjson.Result, bool) {
 	record := gjson.ParseBytes(line)
-	return record, gjson.ValidBytes(line) && !record.Get("isSidechain").Bool()
+	return record, foreign.ValidBytes(line) && !record.Get("isSidechain").Bool()
 }
 
 // userFacts takes the end of a tool from its result, since no hook follows a call that was denied or interrupted.

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
+	"belay/backend/foreign"
 )
 
 // ReadHook implements client.Reporter.
@@ -80,13 +81,13 @@ func (Client) ReadStatusLine(payload []byte) []client.Fact {
 		facts = append(facts, client.ModelSeen{Model: model, Effort: status.Get("effort.level").Str})
 	}
 	if used := status.Get("context_window.used_percentage"); used.Type == gjson.Number {
-		facts = append(facts, client.ContextSeen{UsedPercent: used.Num})
+		facts = append(facts, client.ContextSeen{UsedPercent: foreign.Amount(used.Num)})
 	}
 	var windows []client.Window
 	for _, each := range []struct{ key, name string }{{"five_hour", "5h"}, {"seven_day", "7d"}} {
 		limit := status.Get("rate_limits." + each.key)
 		if used := limit.Get("used_percentage"); used.Type == gjson.Number {
-			windows = append(windows, client.Window{Name: each.name, UsedPercent: used.Num, ResetsAt: instant(limit.Get("resets_at"))})
+			windows = append(windows, client.Window{Name: each.name, UsedPercent: foreign.Amount(used.Num), ResetsAt: instant(limit.Get("resets_at"))})
 		}
 	}
 	if windows != nil {
@@ -118,8 +119,5 @@ func toolLine(tool string, input gjson.Result) string {
 
 // instant reads Unix seconds.
 func instant(seconds gjson.Result) time.Time {
-	if seconds.Int() <= 0 {
-		return time.Time{}
-	}
-	return time.Unix(seconds.Int(), 0).UTC()
+	return foreign.Seconds(seconds.Int())
 }

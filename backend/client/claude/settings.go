@@ -17,6 +17,7 @@ import (
 	"belay/backend/client/internal/repo"
 	"belay/backend/fault"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 func hookEvents() []string {
@@ -100,7 +101,7 @@ func jsonObject(text []byte) ([]byte, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return []byte("{}"), nil
 	}
-	if !gjson.ValidBytes(text) || !gjson.ParseBytes(text).IsObject() {
+	if !foreign.ValidBytes(text) || !gjson.ParseBytes(text).IsObject() {
 		return nil, errors.New("this is not a valid JSON object; correct it and try again")
 	}
 	return text, nil
@@ -145,7 +146,7 @@ func savedStatusLine(login client.Login, line argv.Line) string {
 		if limited && !strings.Contains(sources, file.source) {
 			continue
 		}
-		if text, err := files.ReadText(file.path); err == nil && gjson.ValidBytes(text) {
+		if text, err := files.ReadText(file.path); err == nil && foreign.ValidBytes(text) {
 			if command := gjson.GetBytes(text, "statusLine.command").Str; command != "" {
 				return command
 			}

@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // Home implements client.Historian.
@@ -73,7 +74,7 @@ func (Client) Skim(summary *client.Summary, line []byte) []client.Turn {
 	case "user", "assistant":
 		return skimMessage(summary, kind, record)
 	case "attachment":
-		if command := record.Get("attachment"); command.Get("type").Str == "queued_command" && byPerson(command) && gjson.Valid(record.Raw) {
+		if command := record.Get("attachment"); command.Get("type").Str == "queued_command" && byPerson(command) && foreign.Valid(record.Raw) {
 			return skimPrompt(summary, textOf(command.Get("prompt")))
 		}
 	case "custom-title":
@@ -114,7 +115,7 @@ func skimMessage(summary *client.Summary, kind string, record gjson.Result) []cl
 		}
 		return true
 	})
-	summary.Saw(at.Time())
+	summary.Saw(foreign.Time(at))
 	switch {
 	case sidechain && summary.Memo == mainThread:
 		return nil
@@ -137,7 +138,7 @@ func skimMessage(summary *client.Summary, kind string, record gjson.Result) []cl
 		return nil
 	}
 	switch text := textOf(message.Get("content")); {
-	case text == "" || !gjson.Valid(record.Raw):
+	case text == "" || !foreign.Valid(record.Raw):
 	case kind == "assistant" && message.Get("model").Str != synthetic:
 		return shelf.Say(kind, text)
 	case kind == "user" && byPerson(record):

@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/exchange"
+	"belay/backend/foreign"
 )
 
 // ProbeUsage implements client.UsageProber. Safe mode starts no hook, plugin or MCP server.
@@ -40,7 +41,9 @@ func probedWindows(limits gjson.Result) (windows []client.Window) {
 		used := limit.Get("utilization")
 		known := slices.ContainsFunc(windows, func(w client.Window) bool { return w.Name == name && w.Model == model })
 		if used.Type == gjson.Number && !known {
-			windows = append(windows, client.Window{Name: name, Model: model, UsedPercent: used.Num, ResetsAt: limit.Get("resets_at").Time().UTC()})
+			windows = append(windows, client.Window{
+				Name: name, Model: model, UsedPercent: foreign.Amount(used.Num), ResetsAt: foreign.Time(limit.Get("resets_at")).UTC(),
+			})
 		}
 	}
 	add("5h", "", limits.Get("five_hour"))

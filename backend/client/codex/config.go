@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 // config is what Belay reads of config.toml.
@@ -53,7 +54,7 @@ func readConfig(login client.Login) (parsed config, text []byte, err error) {
 
 // decodeTOML names the file and the line of a mistake.
 func decodeTOML(path, text string, into any) error {
-	err := toml.Unmarshal([]byte(text), into)
+	err := foreign.DecodeTOML([]byte(text), into)
 	if err == nil {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/argv"
+	"belay/backend/foreign"
 )
 
 // ConfinedJob implements client.Confiner. The sandbox "read-only" reads the whole disk, so the run has a profile of its
@@ -53,8 +54,8 @@ func installation(program string) string {
 	return program
 }
 
-// tomlString is a TOML string, of which JSON's are a subset.
+// tomlString is a TOML string.
 func tomlString(text string) []byte {
 	encoded, _ := json.Marshal(text) // A string always encodes.
-	return encoded
+	return []byte(foreign.Literal(string(encoded)))
 }

@@ -14,6 +14,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/homes"
+	"belay/backend/foreign"
 )
 
 // HomeEnv implements client.MultiLogin. An index shared by two homes would lead one to the other's conversations.
@@ -61,7 +62,7 @@ func (c Client) ShareHome(defaultLogin client.Login, dir string) error {
 }
 
 func (c Client) shareConfig(from, to, name string) error {
-	format := homes.Settings{Decode: toml.Unmarshal, Encode: toml.Marshal, Lists: []string{"mcp_servers", "model_providers"}}
+	format := homes.Settings{Decode: foreign.DecodeTOML, Encode: toml.Marshal, Lists: []string{"mcp_servers", "model_providers"}}
 	settings, err := format.Read(filepath.Join(from, name))
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/argv"
 	"belay/backend/fault"
+	"belay/backend/foreign"
 )
 
 type table = map[string]any
@@ -59,7 +60,7 @@ func overrides(line argv.Line) table {
 	for _, override := range line.Values("-c", "--config") {
 		path, text, _ := strings.Cut(override, "=")
 		var parsed struct{ Value any }
-		if toml.Unmarshal([]byte("Value="+text), &parsed) != nil {
+		if foreign.DecodeTOML([]byte("Value="+text), &parsed) != nil {
 			parsed.Value = strings.Trim(text, `"' `)
 		}
 		keys := strings.Split(strings.TrimSpace(path), ".")

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/errtext"
+	"belay/backend/foreign"
 )
 
 // record is one line of a rollout.
@@ -20,11 +21,11 @@ type record struct {
 }
 
 func parseRecord(line []byte) record {
-	if !gjson.ValidBytes(line) {
+	if !foreign.ValidBytes(line) {
 		return record{}
 	}
 	whole := gjson.ParseBytes(line)
-	r := record{kind: whole.Get("type").Str, at: whole.Get("timestamp").Time(), payload: whole.Get("payload")}
+	r := record{kind: whole.Get("type").Str, at: foreign.Time(whole.Get("timestamp")), payload: whole.Get("payload")}
 	r.ordinal = whole.Get("ordinal").Int()
 	if r.kind == "event_msg" || r.kind == "response_item" {
 		r.kind += "/" + r.payload.Get("type").Str
@@ -59,7 +60,7 @@ func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []clien
 	case "event_msg/token_count":
 		used, size := r.payload.Get("info.last_token_usage.total_tokens"), r.payload.Get("info.model_context_window").Num
 		if used.Type == gjson.Number && size > 0 {
-			facts = append(facts, client.ContextSeen{UsedPercent: min(100, math.Round(100*used.Num/size))})
+			facts = append(facts, client.ContextSeen{UsedPercent: min(100, math.Round(foreign.Amount(100*used.Num/size)))})
 		}
 		if windows := windowsOf(r.payload.Get("rate_limits")); windows != nil {
 			facts = append(facts, client.UsageSeen{Windows: windows})
@@ -116,11 +117,9 @@ func slotWindows(limits gjson.Result, model, usedField, minutesField, resetField
 		if used.Type != gjson.Number || minutes <= 0 {
 			continue
 		}
-		window := client.Window{Name: client.WindowName(minutes), UsedPercent: used.Num, Model: model}
-		if seconds := limit.Get(resetField).Int(); seconds > 0 {
-			window.ResetsAt = time.Unix(seconds, 0).UTC()
-		}
-		windows = append(windows, window)
+		windows = append(windows, client.Window{
+			Name: client.WindowName(minutes), UsedPercent: foreign.Amount(used.Num), Model: model, ResetsAt: foreign.Seconds(limit.Get(resetField).Int()),
+		})
 	}
 	return windows
 }

@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // Home implements client.Historian.
@@ -69,8 +70,8 @@ func (Client) Skim(summary *client.Summary, line []byte) []client.Turn {
 			role, text = modelsCopy(record.Get("payload"))
 		}
 	}
-	summary.Saw(record.Get("timestamp").Time())
-	if text = strings.TrimSpace(text); text == "" || !gjson.Valid(record.Raw) || isEcho(summary, kind, text) {
+	summary.Saw(foreign.Time(record.Get("timestamp")))
+	if text = strings.TrimSpace(text); text == "" || !foreign.Valid(record.Raw) || isEcho(summary, kind, text) {
 		return nil
 	}
 	if role == "assistant" {
@@ -131,8 +132,8 @@ func skimMeta(summary *client.Summary, record gjson.Result) {
 	shelf.First(&summary.ID, id)
 	shelf.First(&summary.Dir, meta.Get("cwd").Str)
 	shelf.First(&summary.Branch, meta.Get("git.branch").Str)
-	summary.Saw(meta.Get("timestamp").Time())
-	summary.Saw(record.Get("timestamp").Time())
+	summary.Saw(foreign.Time(meta.Get("timestamp")))
+	summary.Saw(foreign.Time(record.Get("timestamp")))
 	if source.Get("subagent").Exists() || source.Get("internal").Exists() || meta.Get("thread_source").Str == "subagent" {
 		summary.Hidden = true
 		parent := cmp.Or(meta.Get("parent_thread_id").Str, source.Get("subagent.thread_spawn.parent_thread_id").Str, meta.Get("session_id").Str)

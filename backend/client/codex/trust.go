@@ -16,6 +16,7 @@ import (
 	"belay/backend/client/internal/repo"
 	"belay/backend/fault"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 const trusted = "trusted"
@@ -82,7 +83,7 @@ func trust(login client.Login, whole bool) error {
 	dir := place.Top(whole)
 	text, err = withTrust(text, dir)
 	var after config
-	if err != nil || toml.Unmarshal(text, &after) != nil || after.trustIn(place) != trusted {
+	if err != nil || foreign.DecodeTOML(text, &after) != nil || after.trustIn(place) != trusted {
 		return fmt.Errorf("cannot add to the projects in %s: start `codex` in %s and trust it there", path, dir)
 	}
 	return files.Replace(path, text)

@@ -5,10 +5,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // figures are one model's in a shutdown record. The input includes what was cached.
@@ -23,7 +22,7 @@ func (Client) Tally(client.Summary) client.Tally { return &tally{Last: map[strin
 
 func (t *tally) Read(line []byte) (calls []client.Call) {
 	record := shelf.View(line)
-	if !bytes.Contains(line, []byte(`"modelMetrics"`)) || record.Get("type").Str != "session.shutdown" || !gjson.ValidBytes(line) {
+	if !bytes.Contains(line, []byte(`"modelMetrics"`)) || record.Get("type").Str != "session.shutdown" || !foreign.ValidBytes(line) {
 		return nil
 	}
 	for name, metrics := range record.Get("data.modelMetrics").ForEach {
@@ -36,7 +35,7 @@ func (t *tally) Read(line []byte) (calls []client.Call) {
 			last = figures{}
 		}
 		calls = append(calls, client.Call{
-			Key: cmp.Or(record.Get("id").Str, at.Str) + " " + model, At: at.Time(), Model: model,
+			Key: cmp.Or(record.Get("id").Str, at.Str) + " " + model, At: foreign.Time(at), Model: model,
 			Tokens: client.SplitInput(now.Input-last.Input, now.Output-last.Output, now.Read-last.Read, now.Written-last.Written),
 		})
 	}

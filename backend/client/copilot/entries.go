@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // Entries implements client.Narrator. A rewind cuts the file short, so it has no branches.
@@ -13,7 +14,7 @@ func (Client) Entries() func([]byte) client.Entry { return entryOf }
 
 func entryOf(line []byte) client.Entry {
 	record := gjson.ParseBytes(line)
-	e, data := client.Entry{At: record.Get("timestamp").Time()}, record.Get("data")
+	e, data := client.Entry{At: foreign.Time(record.Get("timestamp"))}, record.Get("data")
 	if data.Get("parentToolCallId").Str != "" || record.Get("agentId").Str != "" { // A subagent's.
 		return e
 	}

@@ -17,6 +17,7 @@ import (
 	"belay/backend/client/internal/digest"
 	"belay/backend/client/internal/shelf"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 const sessions = "session-state"
@@ -66,10 +67,10 @@ func summaryOf(id, workspace string) client.Summary {
 func (Client) Skim(summary *client.Summary, line []byte) []client.Turn {
 	record := shelf.View(line)
 	kind := record.Get("type").Str
-	if kind != "session.start" && kind != "user.message" && kind != "assistant.message" || !gjson.Valid(record.Raw) {
+	if kind != "session.start" && kind != "user.message" && kind != "assistant.message" || !foreign.Valid(record.Raw) {
 		return nil
 	}
-	summary.Saw(record.Get("timestamp").Time())
+	summary.Saw(foreign.Time(record.Get("timestamp")))
 	switch data := record.Get("data"); {
 	case kind == "session.start":
 		shelf.First(&summary.Dir, data.Get("context.cwd").Str)

@@ -12,6 +12,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 // Digest implements client.TranscriptReader. It passes over the records that restate the whole history, since those
@@ -22,7 +23,7 @@ func (Client) Digest(login client.Login, conversation client.ConversationSeen) (
 	d := digester{seen: map[string]bool{}}
 	if err == nil {
 		err = eachRecord(path, func(line []byte) {
-			if kept[gjson.GetBytes(line, "id").Str] && gjson.ValidBytes(line) {
+			if kept[gjson.GetBytes(line, "id").Str] && foreign.ValidBytes(line) {
 				d.read(gjson.ParseBytes(line))
 			}
 		})

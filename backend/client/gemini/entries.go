@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // Entries implements client.Narrator. A record that restates the history leaves out what was compressed, so it counts
@@ -15,7 +16,7 @@ func (Client) Entries() func([]byte) client.Entry {
 	spoken := false
 	return func(line []byte) client.Entry {
 		record := gjson.ParseBytes(line)
-		e := client.Entry{ID: record.Get("id").Str, At: record.Get("timestamp").Time()}
+		e := client.Entry{ID: record.Get("id").Str, At: foreign.Time(record.Get("timestamp"))}
 		switch content := record.Get("content"); record.Get("type").Str {
 		case "user":
 			spoken = userEntry(&e, content) || spoken

@@ -3,16 +3,15 @@ package gemini
 import (
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"belay/backend/client/internal/porting"
 	"belay/backend/client/portable"
+	"belay/backend/foreign"
 )
 
 func (c *capture) commands() (commands []portable.Command) {
 	for _, document := range c.Documents(portable.Commands, c.path("commands"), ".toml") {
 		var file commandFile
-		if err := toml.Unmarshal([]byte(document.Text), &file); err != nil || file.Prompt == "" {
+		if err := foreign.DecodeTOML([]byte(document.Text), &file); err != nil || file.Prompt == "" {
 			c.Note(portable.Dropped, portable.Commands, document.Name, "%s is not valid TOML with a prompt", document.Path)
 			continue
 		}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client/internal/porting"
 	"belay/backend/client/portable"
+	"belay/backend/foreign"
 )
 
 // permits gathers permissions. A harness has no priorities: deny wins over ask, and ask over allow, which is no looser.
@@ -103,7 +103,7 @@ func (p *permits) policyFiles() (files []string) {
 
 func (p *permits) readPolicy(path string) {
 	var policy map[string]any
-	if toml.Unmarshal([]byte(p.Text(portable.Permissions, path)), &policy) != nil {
+	if foreign.DecodeTOML([]byte(p.Text(portable.Permissions, path)), &policy) != nil {
 		p.Note(portable.Failed, portable.Permissions, "", "%s is not valid TOML; correct it and try again", path)
 		return
 	}

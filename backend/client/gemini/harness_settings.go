@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client/portable"
+	"belay/backend/foreign"
 )
 
 // readObject reads a JSON file as Gemini CLI does, with comments but no comma at a list's end. A missing file is empty.
@@ -21,7 +22,7 @@ func readObject(disk portable.Disk, path string) (gjson.Result, error) {
 	} else if err != nil {
 		return gjson.Result{}, err
 	}
-	value, err := hujson.Parse([]byte(text + "\n"))
+	value, err := foreign.ParseSettings(text + "\n")
 	if err == nil && value.Value.Kind() != '{' {
 		err = errors.New("it is not an object")
 	} else if err == nil && hasTrailingComma(&value) {

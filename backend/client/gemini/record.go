@@ -7,15 +7,16 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // ReadRecord implements client.TranscriptReader.
 func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []client.Fact) {
-	if !gjson.ValidBytes(line) {
+	if !foreign.ValidBytes(line) {
 		return time.Time{}, nil
 	}
 	record := gjson.ParseBytes(line)
-	at, text := record.Get("timestamp").Time(), record.Get("content").Str
+	at, text := foreign.Time(record.Get("timestamp")), record.Get("content").Str
 	switch record.Get("type").Str {
 	case "gemini":
 		return at, replyFacts(record)

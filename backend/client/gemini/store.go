@@ -13,6 +13,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // maxStub is more than the context that a stub holds.
@@ -93,7 +94,7 @@ func (Client) Skim(summary *client.Summary, line []byte) (turns []client.Turn) {
 	case record.Get("sessionId").Str != "":
 		shelf.First(&summary.ID, record.Get("sessionId").Str)
 		shelf.Set(&summary.Generated, shelf.Clip(record.Get("summary").Str))
-		summary.Saw(record.Get("startTime").Time())
+		summary.Saw(foreign.Time(record.Get("startTime")))
 		summary.Hidden = summary.Hidden || record.Get("kind").Str == "subagent"
 		for _, message := range record.Get("messages").Array() {
 			turns = append(turns, skimMessage(summary, message)...)
@@ -108,13 +109,13 @@ func skimMessage(summary *client.Summary, message gjson.Result) []client.Turn {
 	if kind != "user" && kind != "gemini" {
 		return nil
 	}
-	summary.Saw(message.Get("timestamp").Time())
+	summary.Saw(foreign.Time(message.Get("timestamp")))
 	if id != "" && id == summary.Memo {
 		return nil
 	}
 	content := message.Get("content")
 	text := textOf(content)
-	if strings.TrimSpace(text) == "" || content.Get("#(functionResponse)").Exists() || !gjson.Valid(message.Raw) {
+	if strings.TrimSpace(text) == "" || content.Get("#(functionResponse)").Exists() || !foreign.Valid(message.Raw) {
 		return nil
 	}
 	shelf.Set(&summary.Memo, id)

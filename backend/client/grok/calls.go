@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // tally needs no memory: the end of each turn has that turn's figures for each model.
@@ -24,7 +24,7 @@ func (Client) Tally(known client.Summary) client.Tally {
 }
 
 func (*tally) Read(line []byte) (calls []client.Call) {
-	if !bytes.Contains(line, []byte(`"turn_completed"`)) || !gjson.ValidBytes(line) {
+	if !bytes.Contains(line, []byte(`"turn_completed"`)) || !foreign.ValidBytes(line) {
 		return nil
 	}
 	record := shelf.View(line).Get("params")
@@ -36,7 +36,7 @@ func (*tally) Read(line []byte) (calls []client.Call) {
 			Tokens: client.SplitInput(used.Get("inputTokens").Int(), used.Get("outputTokens").Int(), used.Get("cachedReadTokens").Int(), used.Get("cacheCreationTokens").Int()),
 		}
 		if written.Exists() {
-			call.At = time.UnixMilli(written.Int())
+			call.At = foreign.Milliseconds(written.Int())
 		}
 		calls = append(calls, call)
 		return true

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // Entries implements client.Narrator.
@@ -31,7 +31,7 @@ func (n *narration) entry(line []byte) (e client.Entry) {
 		return chatEntry(record)
 	}
 	if written := cmp.Or(record.Get("params._meta.agentTimestampMs").Int(), 1000*record.Get("timestamp").Int()); written > 0 {
-		e.At = time.UnixMilli(written)
+		e.At = foreign.Milliseconds(written)
 	}
 	streaming := n.streaming
 	n.streaming = ""

@@ -16,6 +16,7 @@ import (
 	"belay/backend/client/internal/job"
 	"belay/backend/client/internal/shelf"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 func modes() job.Modes {
@@ -92,7 +93,7 @@ func (c Client) ReadOutput(result *client.Result, line []byte, now time.Time, zo
 		}
 		return append(job.Flush(result), turns...)
 	case "result":
-		result.Cost = event.Get("total_cost_usd").Num
+		result.Cost = foreign.Amount(event.Get("total_cost_usd").Num)
 		switch kind := event.Get("subtype").Str; kind {
 		case "success":
 			result.Finished = true
@@ -107,7 +108,7 @@ func (c Client) ReadOutput(result *client.Result, line []byte, now time.Time, zo
 
 // unwrap takes the service's words out of `Internal error: {"message": …}` or `Internal error: "…"`.
 func unwrap(text string) string {
-	if _, detail, _ := strings.Cut(text, ": "); gjson.Valid(detail) {
+	if _, detail, _ := strings.Cut(text, ": "); foreign.Valid(detail) {
 		return cmp.Or(gjson.Get(detail, "message").Str, gjson.Parse(detail).Str, text)
 	}
 	return text

@@ -14,6 +14,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
 	"belay/backend/client/internal/homes"
+	"belay/backend/foreign"
 )
 
 func homeDir(login client.Login) string {
@@ -56,7 +57,7 @@ func (c Client) ShareHome(defaultLogin client.Login, dir string) error {
 		return nil
 	}
 	err := homes.Link(from, dir, strings.Fields(`AGENTS.md rules skills hooks agents commands plugins`)...)
-	format := homes.Settings{Decode: toml.Unmarshal, Encode: toml.Marshal, Lists: []string{"mcp_servers", "model"}}
+	format := homes.Settings{Decode: foreign.DecodeTOML, Encode: toml.Marshal, Lists: []string{"mcp_servers", "model"}}
 	for _, name := range []string{"config.toml", "trusted_folders.toml"} {
 		settings, failure := format.Read(filepath.Join(from, name))
 		if failure == nil {

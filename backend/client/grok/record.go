@@ -13,6 +13,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 // transcriptName is the file of a conversation's updates, which follow the Agent Client Protocol.
@@ -22,10 +23,10 @@ const transcriptName = "updates.jsonl"
 func (c Client) ReadRecord(line []byte, zone *time.Location) (time.Time, []client.Fact) {
 	record := gjson.GetBytes(line, "params")
 	written, update := record.Get("_meta.agentTimestampMs"), record.Get("update")
-	if !gjson.ValidBytes(line) || !written.Exists() {
+	if !foreign.ValidBytes(line) || !written.Exists() {
 		return time.Time{}, nil
 	}
-	at := time.UnixMilli(written.Int()).In(zone)
+	at := foreign.Milliseconds(written.Int()).In(zone)
 	var facts []client.Fact
 	switch update.Get("sessionUpdate").Str {
 	case "user_message_chunk":
@@ -70,7 +71,7 @@ func (c Client) Digest(_ client.Login, conversation client.ConversationSeen) (cl
 	_, err := files.Lines(conversation.Transcript, 0, func(line []byte) {
 		if filepath.Base(conversation.Transcript) == historyName {
 			gathered.Add(c.Skim(&client.Summary{}, line))
-		} else if gjson.ValidBytes(line) {
+		} else if foreign.ValidBytes(line) {
 			gather(&gathered, gjson.GetBytes(line, "params.update"))
 		}
 	})

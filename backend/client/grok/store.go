@@ -6,12 +6,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // historyName is the file of what the model was sent. It stands in for a conversation that has no updates.
@@ -77,8 +77,8 @@ func summaryOf(id, text string) client.Summary {
 	if strings.HasPrefix(side.Get("session_kind").Str, "subagent") { // A fork has a parent too.
 		known.Hidden, known.Parent = true, side.Get("parent_session_id").Str
 	}
-	known.Saw(side.Get("created_at").Time())
-	known.Saw(cmp.Or(side.Get("last_active_at").Time(), side.Get("updated_at").Time()))
+	known.Saw(foreign.Time(side.Get("created_at")))
+	known.Saw(cmp.Or(foreign.Time(side.Get("last_active_at")), foreign.Time(side.Get("updated_at"))))
 	return known
 }
 
@@ -94,11 +94,11 @@ func (Client) Skim(summary *client.Summary, line []byte) []client.Turn {
 	case "":
 		role, text = sentToModel(record)
 	}
-	if role == "" || !gjson.Valid(record.Raw) {
+	if role == "" || !foreign.Valid(record.Raw) {
 		return nil
 	}
 	if written := record.Get("params._meta.agentTimestampMs").Int(); written > 0 {
-		summary.Saw(time.UnixMilli(written).UTC())
+		summary.Saw(foreign.Milliseconds(written))
 	}
 	if role == "user" {
 		return shelf.Prompt(summary, text)

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // tally needs no memory. Replies on abandoned branches were paid for too.
@@ -18,11 +17,11 @@ type tally struct{}
 func (Client) Tally(client.Summary) client.Tally { return &tally{} }
 
 func (*tally) Read(line []byte) []client.Call {
-	if !bytes.Contains(line, []byte(`"usage"`)) || !gjson.ValidBytes(line) {
+	if !bytes.Contains(line, []byte(`"usage"`)) || !foreign.ValidBytes(line) {
 		return nil
 	}
 	record := shelf.View(line)
-	message, at := record.Get("message"), record.Get("timestamp").Time()
+	message, at := record.Get("message"), foreign.Time(record.Get("timestamp"))
 	if message.Get("role").Str != "assistant" {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // Entries implements client.Narrator. The first version of the format is a list with no ids.
@@ -13,7 +14,7 @@ func (Client) Entries() func([]byte) client.Entry { return entryOf }
 
 func entryOf(line []byte) client.Entry {
 	record := gjson.ParseBytes(line)
-	e, kind := client.Entry{At: record.Get("timestamp").Time()}, record.Get("type").Str
+	e, kind := client.Entry{At: foreign.Time(record.Get("timestamp"))}, record.Get("type").Str
 	if kind == "session" {
 		if e.Dir = record.Get("cwd").Str; record.Get("parentSession").Str != "" {
 			e.Forked()

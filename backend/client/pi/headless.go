@@ -12,6 +12,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/job"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // modes are Belay's own, as Pi has none. None has the shell, which Pi would run with no check and no sandbox.
@@ -62,7 +63,7 @@ func (c Client) ReadOutput(result *client.Result, line []byte, now time.Time, zo
 		return nil
 	}
 	shelf.Set(&result.Model, message.Get("model").Str)
-	result.Cost += message.Get("usage.cost.total").Num
+	result.Cost += foreign.Amount(message.Get("usage.cost.total").Num)
 	reason := message.Get("stopReason").Str
 	if !answered(message) {
 		job.Fail(result, c.ClassifyError(cmp.Or(message.Get("errorMessage").Str, reason), now.In(zone)))

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
+	"belay/backend/foreign"
 )
 
 // ReadHook implements client.Reporter. The payloads are those of extension.js.
@@ -23,7 +24,7 @@ func (c Client) ReadHook(payload []byte) []client.Fact {
 		}
 		facts = append(facts, client.TurnEnded{})
 	case "turn_failed":
-		failure := c.ClassifyError(hook.Get("error").Str, hook.Get("failed_at").Time())
+		failure := c.ClassifyError(hook.Get("error").Str, foreign.Time(hook.Get("failed_at")))
 		facts = append(facts, client.Failed{Failure: failure}, client.TurnEnded{})
 	case "permission_request":
 		facts = append(facts, client.InputNeeded{Question: "Allow " + toolLine(hook.Get("tool_name").Str, hook.Get("tool_input"))})
@@ -53,7 +54,7 @@ func state(hook gjson.Result) (facts []client.Fact) {
 		facts = append(facts, client.ModelSeen{Model: model})
 	}
 	if used := hook.Get("context_percent"); used.Type == gjson.Number {
-		facts = append(facts, client.ContextSeen{UsedPercent: min(used.Num, 100)})
+		facts = append(facts, client.ContextSeen{UsedPercent: min(foreign.Amount(used.Num), 100)})
 	}
 	return facts
 }

@@ -5,10 +5,9 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
+	"belay/backend/foreign"
 )
 
 // Home implements client.Historian. A folder that the user chose for sessions takes the place of Pi's own.
@@ -44,15 +43,15 @@ func (Client) Skim(summary *client.Summary, line []byte) []client.Turn {
 	case "session":
 		shelf.First(&summary.ID, record.Get("id").Str)
 		shelf.First(&summary.Dir, record.Get("cwd").Str)
-		summary.Saw(record.Get("timestamp").Time())
+		summary.Saw(foreign.Time(record.Get("timestamp")))
 	case "session_info":
-		if gjson.Valid(record.Raw) { // An empty name takes back the last one.
+		if foreign.Valid(record.Raw) { // An empty name takes back the last one.
 			summary.Name = strings.Clone(shelf.Clip(record.Get("name").Str))
 		}
 	case "message":
-		summary.Saw(record.Get("timestamp").Time())
+		summary.Saw(foreign.Time(record.Get("timestamp")))
 		role := record.Get("message.role").Str
-		if role != "user" && role != "assistant" || !gjson.Valid(record.Raw) {
+		if role != "user" && role != "assistant" || !foreign.Valid(record.Raw) {
 			return nil
 		}
 		text := textOf(record.Get("message.content"))

@@ -13,15 +13,16 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/digest"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 // ReadRecord implements client.TranscriptReader. A recorded error may yet be retried, so only the extension reports one.
 func (Client) ReadRecord(line []byte, _ *time.Location) (time.Time, []client.Fact) {
-	if !gjson.ValidBytes(line) {
+	if !foreign.ValidBytes(line) {
 		return time.Time{}, nil
 	}
 	record := gjson.ParseBytes(line)
-	at := record.Get("timestamp").Time()
+	at := foreign.Time(record.Get("timestamp"))
 	if answered(record.Get("message")) {
 		return at, []client.Fact{client.Replied{}}
 	}
@@ -38,7 +39,7 @@ func (Client) Digest(_ client.Login, conversation client.ConversationSeen) (clie
 	var d digest.Builder
 	if err == nil {
 		_, err = files.Lines(conversation.Transcript, 0, func(line []byte) {
-			if branch[gjson.GetBytes(line, "id").Str] && gjson.ValidBytes(line) {
+			if branch[gjson.GetBytes(line, "id").Str] && foreign.ValidBytes(line) {
 				readMessage(&d, gjson.GetBytes(line, "message"))
 			}
 		})
@@ -52,7 +53,7 @@ func (Client) Digest(_ client.Login, conversation client.ConversationSeen) (clie
 func currentBranch(transcript string) (map[string]bool, error) {
 	parents, leaf := map[string]string{}, ""
 	_, err := files.Lines(transcript, 0, func(line []byte) {
-		if id := gjson.GetBytes(line, "id").Str; id != "" && gjson.ValidBytes(line) {
+		if id := gjson.GetBytes(line, "id").Str; id != "" && foreign.ValidBytes(line) {
 			parents[id], leaf = gjson.GetBytes(line, "parentId").Str, id
 		}
 	})

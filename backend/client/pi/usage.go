@@ -3,11 +3,11 @@ package pi
 import (
 	"math"
 	"strconv"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // windowsOf reads the headers with which ChatGPT and Claude plans report their use.
@@ -17,9 +17,9 @@ func windowsOf(headers gjson.Result) (windows []client.Window) {
 		return value, err == nil && value >= 0 && !math.IsInf(value, 0)
 	}
 	add := func(name string, percent float64, resetHeader string) {
-		window := client.Window{Name: name, UsedPercent: math.Round(percent*100) / 100}
+		window := client.Window{Name: name, UsedPercent: math.Round(foreign.Amount(percent)*100) / 100}
 		if seconds, ok := number(resetHeader); ok && seconds > 0 {
-			window.ResetsAt = time.Unix(int64(seconds), 0).UTC()
+			window.ResetsAt = foreign.Seconds(int64(foreign.Amount(seconds)))
 		}
 		windows = append(windows, window)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/client/clients"
 	"belay/backend/files"
+	"belay/backend/foreign"
 )
 
 const maxPolicy = 1 << 20
@@ -25,7 +26,9 @@ func ParsePolicy(content []byte) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
-	if _, err := hujson.Parse(slices.Concat(text, []byte("\n0"))); err == nil && !gjson.ValidBytes(text) { // It has only comments.
+	if _, err := foreign.ParseSettings(string(text) + "\n0"); errors.Is(err, foreign.ErrTooDeep) {
+		return Policy{}, err
+	} else if err == nil && !gjson.ValidBytes(text) { // It has only comments.
 		return Policy{}, nil
 	}
 	if text, err = hujson.Standardize(append(text, '\n')); err != nil {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 	_ "time/tzdata" // Clients print retired zone names that systems no longer ship.
+
+	"belay/backend/foreign"
 )
 
 const (
@@ -72,7 +74,7 @@ func ResetTime(text string, now time.Time) time.Time {
 	}
 	for _, phrase := range p.calendar.FindAllString(text, -1) {
 		if at := printed(find(p.calendar, phrase)).resolve(now, late); !at.IsZero() {
-			return at.UTC()
+			return foreign.Instant(at.UTC())
 		}
 	}
 	return time.Time{}

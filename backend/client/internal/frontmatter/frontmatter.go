@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"belay/backend/foreign"
 )
 
 // Fields holds what follows each key, as it was typed. People type what is not YAML, such as a description with a
@@ -107,7 +109,7 @@ func Render(comment, body string, fields ...Field) string {
 			continue
 		}
 		if line := value.String(); line != "\"\"\n" && line != "null\n" && line != "[]\n" {
-			lines.WriteString(field.Key + ": " + line)
+			lines.WriteString(field.Key + ": " + foreign.Literal(line))
 		}
 	}
 	return "---\n# " + comment + "\n" + lines.String() + "---\n\n" + body + "\n"

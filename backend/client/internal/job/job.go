@@ -13,6 +13,7 @@ import (
 	"belay/backend/client"
 	"belay/backend/client/internal/shelf"
 	"belay/backend/fault"
+	"belay/backend/foreign"
 )
 
 // Mode is a permission mode in a client's own word, and what it amounts to.
@@ -59,7 +60,7 @@ func (m Modes) Choose(c client.Client, request client.JobRequest) (Mode, error) 
 // Event is a line of output as a JSON object, and is empty for any other line.
 func Event(line []byte) gjson.Result {
 	text := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
-	if !strings.HasPrefix(text, "{") || !gjson.Valid(text) {
+	if !strings.HasPrefix(text, "{") || !foreign.Valid(text) {
 		return gjson.Result{}
 	}
 	return gjson.Parse(text)

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"belay/backend/client"
+	"belay/backend/foreign"
 )
 
 // maxSideFile is the most that is read of a file that is no transcript.
@@ -84,7 +85,7 @@ func Text(home fs.FS, name string) string {
 func Lines(home fs.FS, name string) iter.Seq[gjson.Result] {
 	return func(yield func(gjson.Result) bool) {
 		for line := range strings.Lines(Text(home, name)) {
-			if gjson.Valid(line) && !yield(gjson.Parse(line)) {
+			if foreign.Valid(line) && !yield(gjson.Parse(line)) {
 				return
 			}
 		}
