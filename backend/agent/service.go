@@ -40,6 +40,7 @@ type Service struct {
 
 	spawn        func(func(context.Context))
 	arriving     arrivals
+	looks        pacer
 	supervisors  sync.Map // of Agent.ID to *supervisor
 	reserved     sync.Map // of name to *sync.Mutex
 	probed       sync.Map // of login.ID to time.Time

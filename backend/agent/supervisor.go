@@ -26,6 +26,8 @@ type supervisor struct {
 	name   string
 	holder terminal.Holder
 	loop   loop.Loop
+	// readsScreen is false for a program that is no client. No leg changes that.
+	readsScreen bool
 
 	mu        sync.Mutex // held through a step
 	done      bool
@@ -40,7 +42,7 @@ type supervisor struct {
 }
 
 func (s *Service) supervise(a Agent) {
-	v := &supervisor{Service: s, name: a.Name, holder: s.Holder(a), loop: loop.New()}
+	v := &supervisor{Service: s, name: a.Name, holder: s.Holder(a), loop: loop.New(), readsScreen: a.Login != ""}
 	s.supervisors.Store(a.ID, v)
 	s.spawn(func(ctx context.Context) {
 		ctx, stop := context.WithCancel(ctx)
@@ -63,7 +65,14 @@ func (s *Service) supervise(a Agent) {
 
 func (v *supervisor) watchHolder(ctx context.Context) {
 	for ctx.Err() == nil {
-		_ = v.holder.Watch(ctx, v.loop.Poke) // The step finds out why it ended.
+		// The step finds out why the watch ended.
+		_ = v.holder.WatchPaced(ctx, func() time.Duration {
+			v.loop.Poke()
+			if !v.readsScreen {
+				return time.Hour
+			}
+			return v.looks.book(time.Now())
+		})
 		v.loop.Poke()
 		select {
 		case <-ctx.Done():

@@ -63,8 +63,7 @@ func (s *Service) recall(ctx context.Context, opened Opened, maxAge time.Duratio
 		}
 		return past, stands
 	}
-	age := clock.Since(past.at)
-	return past, known && age < maxAge && (past.status.SignedIn || age < failedCheckLife)
+	return past, known && clock.Within(past.at, maxAge) && (past.status.SignedIn || clock.Within(past.at, failedCheckLife))
 }
 
 func (s *Service) pastCheck(key checkKey) (past pastCheck, known bool) {

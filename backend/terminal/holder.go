@@ -149,30 +149,6 @@ func (h Holder) Write(ctx context.Context, data []byte) error {
 	return h.do(ctx, request{Op: opWrite, Data: data})
 }
 
-// Watch calls changed at once, and then at most ten times a second when the screen or the journal has changed. When
-// the holder exits, it calls changed a last time and returns ErrGone.
-func (h Holder) Watch(ctx context.Context, changed func()) error {
-	conn, _, err := begin(ctx, h.Address(), request{Op: opWatch})
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	for {
-		changed()
-		if err != nil {
-			return ErrGone
-		}
-		// The holder sends nothing until it is asked, so no notices pile up behind a slow caller.
-		if err = conn.Send(tagChanged, nil); err == nil {
-			_, _, err = conn.Receive()
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-}
-
 // Journal returns the entries after a number. It reads them from disk, so it needs no holder.
 func (h Holder) Journal(after int64) ([]Entry, error) {
 	return journal.Read(h.file(journalFolder), after)

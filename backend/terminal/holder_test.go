@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"belay/backend/fault"
 	"belay/backend/proc"
@@ -247,6 +248,44 @@ func TestWatch(t *testing.T) {
 	}), ErrGone)
 	equal(t, "error with no holder", r.Watch(ctx, func() {}), ErrGone)
 	equal(t, "error when cancelled", newRig(t).Watch(ctx, cancel), context.Canceled)
+}
+
+func TestAPausedWatchHearsOfTheJournalAlone(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.run("cat")
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	calls, reported := 0, make(chan struct{})
+	equal(t, "error", r.WatchPaced(ctx, func() time.Duration {
+		switch calls++; calls {
+		case 1:
+			must(t, Report(r.Address(), "one", Hook, nil))
+		case 2:
+			r.press("x")
+			time.AfterFunc(3*watchEvery, func() {
+				close(reported)
+				_ = Report(r.Address(), "one", Hook, nil) // The watch would time out.
+			})
+		default:
+			select {
+			case <-reported:
+			default:
+				t.Error("the screen woke it")
+			}
+			cancel()
+		}
+		return time.Hour
+	}), context.Canceled)
+}
+
+func TestAHolderWhosePreparationFailsIsNotLeftRunning(t *testing.T) {
+	t.Parallel()
+	dir, failure := t.TempDir(), errors.New("no such login")
+	_, err := SpawnAfter(t.Context(), self, Config{Dir: dir}, func() error { return failure })
+	equal(t, "error", err, failure)
+	_, err = Holder{dir}.Info(t.Context())
+	equal(t, "the holder", err, ErrGone)
 }
 
 func TestSpawnExplainsAFailure(t *testing.T) {

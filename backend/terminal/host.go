@@ -57,7 +57,8 @@ type host struct {
 	notice *posted // nil while there is none
 	typing
 	lastOutput time.Time
-	changes    chan struct{} // closed at the next change, if anybody waits for one
+	changes    beacon // of the screen or the journal
+	records    beacon // of the journal
 }
 
 // RunHolder is the holder process. It reads its Config from standard input and returns when it has closed.
@@ -76,6 +77,7 @@ func RunHolder() error {
 	if answerSpawn(err) != nil {
 		return err
 	}
+	unmapProgram()
 	go func() {
 		<-terminated
 		logFailure(h.close(128 + int(syscall.SIGTERM)))
@@ -257,48 +259,8 @@ func (h *host) report(entry Entry) error {
 // record needs mu.
 func (h *host) record(entry Entry) error {
 	defer h.changed()
+	defer h.records.fire()
 	return h.journal.Append(entry)
-}
-
-// changed needs mu.
-func (h *host) changed() {
-	if h.changes != nil {
-		close(h.changes)
-		h.changes = nil
-	}
-}
-
-func (h *host) nextChange() <-chan struct{} {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.changes == nil {
-		h.changes = make(chan struct{})
-	}
-	return h.changes
-}
-
-func (h *host) watch(conn *socket.Conn) {
-	change := h.nextChange()
-	asked, left := make(chan struct{}, 1), make(chan struct{})
-	go func() {
-		defer close(left)
-		for _, _, err := conn.Receive(); err == nil; _, _, err = conn.Receive() {
-			nudge(asked)
-		}
-	}()
-	wait := func(event <-chan struct{}) bool {
-		select {
-		case <-event:
-			return true
-		case <-left:
-		case <-h.closed:
-		}
-		return false
-	}
-	for err := send(conn, response{}); err == nil && wait(asked) && wait(change); time.Sleep(watchEvery) {
-		change = h.nextChange()
-		err = conn.Send(tagChanged, nil)
-	}
 }
 
 func nudge(waiter chan<- struct{}) {

@@ -147,7 +147,7 @@ func (h *host) holding(id int64) bool { return h.lease != nil && h.lease.id == i
 // look waits until the screen differs from seen. An id of 0 needs no lease.
 func (h *host) look(id int64, seen []byte) (res response, err error) {
 	for {
-		change := h.nextChange()
+		change, _ := h.nextNews()
 		h.mu.Lock()
 		if id != 0 && !h.holding(id) {
 			h.mu.Unlock()

@@ -12,7 +12,7 @@ const (
 	restAfter = 3 * time.Second
 	// restingGarbage is how much a holder allocates before it stops resting. Typing and a status line take far less.
 	restingGarbage = 2 << 20
-	gcPercent      = 50
+	gcPercent      = 25
 )
 
 // rest gives a quiet holder's memory back to the system and stops the collector, which would otherwise wake it every
@@ -45,6 +45,7 @@ func (r *rest) settle() {
 	}
 	debug.SetGCPercent(-1)
 	debug.FreeOSMemory()
+	unmapProgram()
 	r.stirredAt, r.allocated = time.Time{}, allocated()
 }
 

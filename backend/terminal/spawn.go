@@ -95,6 +95,9 @@ func load(ctx context.Context, belayProgram, dir string) (p *loading, err error)
 	p = &loading{cmd: exec.CommandContext(context.WithoutCancel(ctx), belayProgram, "holder")}
 	// On one thread a key goes from socket to terminal without waking another.
 	p.cmd.Env, p.cmd.Stderr = []string{"GOMAXPROCS=1"}, log
+	if options, set := os.LookupEnv("GORACE"); set { // It says where a build with -race reports.
+		p.cmd.Env = append(p.cmd.Env, "GORACE="+options)
+	}
 	proc.Detach(p.cmd)
 	if p.input, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
