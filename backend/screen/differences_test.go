@@ -55,7 +55,7 @@ var differences = []difference{
 	{
 		reason: "a repeat takes any character, and wraps",
 		output: "─\x1b[8b", want: "────────\n─",
-		arises: func(e *Emulator, s step) bool { return s.is("b") },
+		arises: func(_ *Emulator, s step) bool { return s.is("b") },
 	},
 	{
 		reason: "a wide character that loses one half loses both",

@@ -23,7 +23,7 @@ func (h *history) add(line []byte) {
 		h.lines = bytes.Count(h.text, []byte("\n"))
 	}
 	if needed += len(h.text); needed > cap(h.text) {
-		h.text = append(make([]byte, 0, min(4*needed, room)), h.text...) // Small steps would leave more garbage.
+		h.text = append(make([]byte, 0, min(max(4*cap(h.text), needed, room/64), room)), h.text...) // Small steps would leave more garbage.
 	}
 	h.text, h.lines = append(append(h.text, line...), "\r\n"...), h.lines+1
 }

@@ -66,9 +66,7 @@ func (c *command) parse(body []byte) bool {
 	if i > 0 {
 		c.params = append(c.params, number)
 	}
-	for _, b := range body[i:] {
-		c.name = append(c.name, b)
-	}
+	c.name = append(c.name, body[i:]...)
 	return true
 }
 

@@ -13,6 +13,9 @@ const (
 	firstCluster rune = unicode.MaxRune + 1
 )
 
+// usualCols is the room that a row starts with.
+const usualCols = 128
+
 // blank is an erased cell.
 func blank(bg ink) cell { return cell{' ', pen{bg: bg}} }
 
@@ -69,7 +72,7 @@ func (r *row) open(from, to int) row {
 	r.split(to)
 	if had := len(*r); to > had {
 		if to > cap(*r) {
-			*r = append(make(row, 0, min(to+to/2, MaxCols)), *r...)
+			*r = append(make(row, 0, min(max(to, 2*cap(*r), usualCols), MaxCols)), *r...)
 		}
 		*r = (*r)[:to]
 		(*r)[had:max(had, from)].fill(blank(0))
