@@ -6,7 +6,6 @@ export type Agent = Schemas["Agent"];
 export type Attention = Schemas["Attention"];
 export type AuditEntry = Schemas["AuditEntry"];
 export type AuditTrail = Schemas["AuditTrail"];
-type AuthorWeek = Schemas["AuthorWeek"];
 export type Branch = Schemas["Branch"];
 export type Candidate = Schemas["Candidate"];
 export type Card = Schemas["Card"];
