@@ -14,6 +14,7 @@ import (
 	"belay/backend/api/local"
 	"belay/backend/desktop"
 	"belay/backend/home"
+	"belay/backend/logfile"
 )
 
 func main() {
@@ -41,12 +42,12 @@ func run() error {
 		return err
 	}
 	defer release()
-	logFile, err := os.OpenFile(dir.File("tray.log"), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	logFile, err := os.OpenFile(dir.File("tray.log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
 	defer logFile.Close()
-	log.SetOutput(logFile)
+	log.SetOutput(logfile.Writer{File: logFile, Path: logFile.Name()})
 	if err := joinSession(quit); err != nil {
 		return err
 	}
