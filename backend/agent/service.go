@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"belay/backend/attention"
@@ -61,7 +60,7 @@ func (s *Service) Resume(ctx context.Context, spawn func(func(context.Context)))
 		s.supervise(a)
 	}
 	for _, a := range agents { // After a reboot, the first answer must not call an agent running.
-		if _, gone := s.Holder(a).Info(ctx); errors.Is(gone, terminal.ErrGone) {
+		if s.Holder(a).Gone(ctx) {
 			_, _ = s.Refresh(ctx, a) // Its supervisor tries again, and logs why it failed.
 		}
 	}

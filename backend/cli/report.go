@@ -15,12 +15,16 @@ import (
 	"belay/backend/environ"
 	"belay/backend/shell"
 	"belay/backend/terminal"
+	"belay/backend/terminal/quick"
 )
 
 // reporters are run by clients. Whatever goes wrong in Belay they exit 0, since other codes block the client.
 var reporters = map[string]func(){"hook": hook, "statusline": statusLine}
 
 func readPayload() []byte {
+	if quick.Unreported != nil {
+		return quick.Unreported
+	}
 	payload, _ := io.ReadAll(io.LimitReader(os.Stdin, 64<<20))
 	return payload
 }

@@ -44,3 +44,6 @@ func environment(pid int) []string {
 	block, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return strings.Split(string(block), "\x00")
 }
+
+// sessionName is unknown: a session's number alone may have been used again.
+func sessionName(process) string { return "" }

@@ -48,3 +48,12 @@ func environment(pid int) []string {
 	block, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
 	return strings.Split(string(block), "\x00")
 }
+
+// sessionName adds the scheduler's group, which each new session gets, and whose number is never used again.
+func sessionName(p process) string {
+	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/autogroup", p.pid))
+	if group, _, found := strings.Cut(string(line), " "); found {
+		return strconv.Itoa(p.session) + group
+	}
+	return ""
+}

@@ -22,6 +22,8 @@ type Tree struct {
 	PID     int    `json:"pid"`
 	Started int64  `json:"started"`
 	Boot    string `json:"boot,omitempty"`
+	// Session names the session that the owner leads, in a way that a reused pid does not match either.
+	Session string `json:"session,omitempty"`
 
 	owner ownership
 }

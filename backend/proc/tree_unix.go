@@ -22,6 +22,9 @@ type process struct {
 
 func (t *Tree) own() error {
 	t.owner, t.Boot = true, bootID()
+	if me, _ := lookUp(os.Getpid()); me.session == me.pid {
+		t.Session = sessionName(me)
+	}
 	return adoptOrphans()
 }
 
@@ -83,6 +86,9 @@ func (t *Tree) members(known map[int]int64) (map[int]process, error) {
 	for _, p := range table {
 		env := environment(p.pid)
 		spared[p.pid], marked[p.pid] = slices.Contains(env, detachedEntry), slices.Contains(env, t.entry())
+		if !bool(t.owner) && t.Session != "" && sessionName(p) == t.Session { // It may have dropped its environment.
+			marked[p.pid] = true
+		}
 	}
 	found, sessions := map[int]process{}, map[int]bool{}
 	for before := -1; before != len(found); {

@@ -95,6 +95,15 @@ func (h Holder) Info(ctx context.Context) (Info, error) {
 	return res.Info, err
 }
 
+// Gone tells whether nothing listens. It waits for no answer, so a holder that has been stopped does not hold it up.
+func (h Holder) Gone(ctx context.Context) bool {
+	conn, err := socket.Dial(ctx, h.Address())
+	if err == nil {
+		_ = conn.Close()
+	}
+	return errors.Is(err, socket.ErrNobody)
+}
+
 // StartLeg runs a leg, once: a repeat of its ID returns the first result. The pid is 0 if it awaits a viewer.
 func (h Holder) StartLeg(ctx context.Context, leg Leg) (pid int, err error) {
 	res, err := call(ctx, h.Address(), request{Op: opStart, Leg: leg})

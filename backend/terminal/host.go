@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"os"
@@ -27,11 +28,21 @@ import (
 )
 
 const (
-	journalLimit = 64 << 20
-	watchEvery   = 100 * time.Millisecond
+	watchEvery = 100 * time.Millisecond
 	// farewell is how long a closed holder waits for slow viewers to take its last output.
 	farewell = 10 * time.Second
 )
+
+// programTerminal is a pty.Device, of which a process can have only one.
+type programTerminal interface {
+	io.Writer
+	Start(pty.Command) (*pty.Program, error)
+	Resize(cols, rows int) error
+	Unread() bool
+	Resume()
+	Drain()
+	Finish()
+}
 
 // host is the holder process seen from inside.
 type host struct {
@@ -40,8 +51,8 @@ type host struct {
 	claim    *flock.Flock
 	listener net.Listener
 	journal  *journal.Writer
-	device   *pty.Device
-	rest     rest
+	device   programTerminal
+	stir     func() // see rest
 	closed   chan struct{}
 
 	// life is held for the whole of starting a leg, ending one or closing. It comes before mu.
@@ -56,6 +67,7 @@ type host struct {
 	picture
 	notice *posted // nil while there is none
 	typing
+	unstored   unstored
 	lastOutput time.Time
 	changes    beacon // of the screen or the journal
 	records    beacon // of the journal
@@ -73,7 +85,7 @@ func RunHolder() error {
 	} else if config.Piped != nil {
 		return holdPiped(Holder{config.Dir}, *config.Piped, terminated)
 	}
-	h, err := newHost(config)
+	h, err := openHost(config)
 	if answerSpawn(err) != nil {
 		return err
 	}
@@ -97,26 +109,36 @@ func answerSpawn(err error) error {
 	return nil
 }
 
-func newHost(config Config) (h *host, err error) {
-	h = &host{Holder: Holder{config.Dir}, config: config, legs: map[string]*leg{}, closed: make(chan struct{})}
-	if h.claim, err = h.lock(); err != nil {
+// openHost makes this process the holder of a folder.
+func openHost(config Config) (*host, error) {
+	h, err := newHost(config, new(rest).stir)
+	if err != nil {
 		return nil, err
 	}
 	// A holder must not keep the folder of whoever started it busy.
-	if err := errors.Join(os.Chdir(filepath.VolumeName(h.Dir)+string(filepath.Separator)), h.sweep()); err != nil {
+	if err := os.Chdir(filepath.VolumeName(h.Dir) + string(filepath.Separator)); err != nil {
 		return nil, err
 	}
-	_ = os.Remove(h.file(screenFile))
-	if h.journal, err = journal.Open(h.file(journalFolder), journalLimit); err != nil {
-		return nil, err
-	}
-	h.emulator = screen.New(h.config.Cols, h.config.Rows)
-	h.drawDue = time.AfterFunc(drawAfter, h.drawNow)
-	h.rest.stir()
-	if h.device, err = pty.Open(h.config.Cols, h.config.Rows, h.output); err != nil {
+	if h.device, err = pty.Open(config.Cols, config.Rows, h.output); err != nil {
 		return nil, err
 	}
 	h.listener, err = socket.Listen(h.Address())
+	return h, err
+}
+
+// newHost returns a host that still lacks its device and its listener.
+func newHost(config Config, stir func()) (h *host, err error) {
+	h = &host{Holder: Holder{config.Dir}, config: config, stir: stir, legs: map[string]*leg{}, closed: make(chan struct{})}
+	if h.claim, err = h.lock(); err != nil {
+		return nil, err
+	}
+	if err := h.sweep(); err != nil {
+		return nil, err
+	}
+	_ = os.Remove(h.file(screenFile))
+	h.emulator = screen.New(config.Cols, config.Rows)
+	h.drawDue = time.AfterFunc(drawAfter, h.drawNow)
+	h.journal, err = journal.Open(h.file(journalFolder), journalLimit)
 	return h, err
 }
 
@@ -155,7 +177,7 @@ var quickKinds = map[byte]Kind{quick.HookTag: Hook, quick.StatusLineTag: StatusL
 
 func (h *host) serve(conn *socket.Conn) {
 	defer conn.Close()
-	defer h.rest.stir()
+	defer h.stir()
 	var req request
 	tag, body, err := conn.Receive()
 	if err != nil {
@@ -242,25 +264,6 @@ func (h *host) snapshot() []byte {
 	encoded, err := json.Marshal(snapshot)
 	logFailure(err)
 	return encoded
-}
-
-func (h *host) report(entry Entry) error {
-	if !entry.Kind.Reported() {
-		return fault.New(fault.Usage, "a %q entry cannot be reported", entry.Kind)
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.exit != nil {
-		return ErrGone
-	}
-	return h.record(entry)
-}
-
-// record needs mu.
-func (h *host) record(entry Entry) error {
-	defer h.changed()
-	defer h.records.fire()
-	return h.journal.Append(entry)
 }
 
 func nudge(waiter chan<- struct{}) {

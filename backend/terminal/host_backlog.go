@@ -12,7 +12,7 @@ const (
 	maxBacklog = 2 << 20
 	// frameCost is about what a frame in a backlog takes beyond its body.
 	frameCost = 48
-	// An attached terminal that takes a whole backlog within keepUpWithin is keeping up, and loses nothing. One that
+	// An attached terminal that takes half of a full backlog within keepUpWithin is keeping up, and loses nothing. One that
 	// does not is not waited for again until it has missed nothing for forgiveAfter.
 	keepUpWithin = 500 * time.Millisecond
 	forgiveAfter = 5 * time.Second
@@ -28,10 +28,10 @@ func (f frame) cost() int { return min(len(f.body), maxBacklog/4) + frameCost }
 
 // backlog holds the frames that wait for one viewer.
 type backlog struct {
-	mu      sync.Mutex
-	frames  []frame
-	cost    int
-	emptied chan struct{} // closed when the last frame is taken, if anybody waits for that
+	mu     sync.Mutex
+	frames []frame
+	cost   int
+	halved chan struct{} // closed when at most half is left, if anybody waits for that
 }
 
 func (b *backlog) add(f frame) {
@@ -53,47 +53,47 @@ func (b *backlog) take() (f frame, found bool) {
 		return f, false
 	}
 	f, b.frames[0] = b.frames[0], frame{}
-	if b.frames, b.cost = b.frames[1:], b.cost-f.cost(); len(b.frames) == 0 {
-		b.clearLocked()
-	}
+	b.frames, b.cost = b.frames[1:], b.cost-f.cost()
+	b.shrankLocked()
 	return f, true
 }
 
 func (b *backlog) clear() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.clearLocked()
+	b.frames, b.cost = nil, 0
+	b.shrankLocked()
 }
 
-func (b *backlog) clearLocked() {
-	if b.frames, b.cost = nil, 0; b.emptied != nil {
-		close(b.emptied)
-		b.emptied = nil
+func (b *backlog) shrankLocked() {
+	if b.halved != nil && b.cost <= maxBacklog/2 {
+		close(b.halved)
+		b.halved = nil
 	}
 }
 
-// whenEmpty returns nil unless the backlog is full, or would be after one more read of the program's output.
-func (b *backlog) whenEmpty() <-chan struct{} {
+// whenHalved returns nil unless the backlog is about to overflow.
+func (b *backlog) whenHalved() <-chan struct{} {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.cost <= maxBacklog-2*pty.ReadSize {
 		return nil
 	}
-	if b.emptied == nil {
-		b.emptied = make(chan struct{})
+	if b.halved == nil {
+		b.halved = make(chan struct{})
 	}
-	return b.emptied
+	return b.halved
 }
 
 // pace holds the output back while attached terminals whose backlogs are full catch up, if they can do so at once.
 func (h *host) pace() {
 	var late time.Time
-	for v, emptied := h.laggard(); v != nil; v, emptied = h.laggard() {
+	for v, halved := h.laggard(); v != nil; v, halved = h.laggard() {
 		if late.IsZero() {
 			late = time.Now().Add(keepUpWithin)
 		}
 		select {
-		case <-emptied:
+		case <-halved:
 		case <-time.After(time.Until(late)):
 			h.mu.Lock()
 			if !v.away { // Its last frame sends it to its shell.
@@ -109,8 +109,8 @@ func (h *host) laggard() (*viewer, <-chan struct{}) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, v := range h.viewers {
-		if emptied := v.backlog.whenEmpty(); emptied != nil && (v.Console || v.Mute) && !v.away && time.Since(v.missedAt) > forgiveAfter {
-			return v, emptied
+		if halved := v.backlog.whenHalved(); halved != nil && (v.Console || v.Mute) && !v.away && time.Since(v.missedAt) > forgiveAfter {
+			return v, halved
 		}
 	}
 	return nil, nil

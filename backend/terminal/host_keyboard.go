@@ -12,7 +12,7 @@ const ctrlC = 0x03
 
 // input takes a piece of what a viewer's terminal sent.
 func (h *host) input(from *viewer, piece keys.Piece) {
-	defer h.rest.stir()
+	defer h.stir()
 	h.mu.Lock()
 	from.person.note(piece, clock.Now())
 	h.mu.Unlock()

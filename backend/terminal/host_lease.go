@@ -115,9 +115,9 @@ func (h *host) awaitTurn(left <-chan struct{}) (*grant, error) {
 func (t *typing) unfinishedFor() time.Duration {
 	switch {
 	case t.progress.Pasting():
-		return pastePatience - clock.Since(t.lastTyped)
+		return pastePatience - clock.Since(t.lastTyped).Abs() // The clock may have been set back.
 	case t.progress.InKey():
-		return keyPatience - clock.Since(t.lastTyped)
+		return keyPatience - clock.Since(t.lastTyped).Abs()
 	}
 	return 0
 }

@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -117,17 +116,18 @@ func (h *host) launch(l *leg) error {
 	defer h.mu.Unlock()
 	h.screen().Forget()
 	h.printLine(l.Banner)
+	h.recordTree(tree) // Its mark finds the program, should this process die at once.
 	l.program, err = h.device.Start(pty.Command{
 		Path: l.path, Args: append([]string{l.Program}, l.Args...), Env: tree.Env(l.Env), Dir: l.Dir,
 		Started: tree.Root, Stopped: h.suspended,
 	})
 	if err != nil {
+		h.forgetTree()
 		return fmt.Errorf("run %s: %w", l.Program, err)
 	}
 	l.tree, h.keyboard, h.drawn = tree, newKeyboard(h.device), true
-	record, err := json.Marshal(tree)
-	logFailure(errors.Join(err, os.WriteFile(h.file(treeFile), record, 0o600),
-		h.record(Entry{Leg: l.ID, Kind: Started, PID: l.program.PID})))
+	h.recordTree(tree)
+	h.record(Entry{Leg: l.ID, Kind: Started, PID: l.program.PID})
 	go func() {
 		if <-l.program.Exited; h.live() {
 			defer h.life.Unlock()
@@ -163,7 +163,9 @@ func (h *host) finish(l *leg) (err error) {
 	if l.tree != nil {
 		if err = l.tree.End(); err == nil {
 			l.tree = nil
-			_ = os.Remove(h.file(treeFile))
+			h.mu.Lock()
+			h.forgetTree()
+			h.mu.Unlock()
 			<-l.program.Exited
 		}
 	}
@@ -191,7 +193,7 @@ func (h *host) finish(l *leg) (err error) {
 	h.endLease()
 	h.show(h.screen().Undo())
 	h.coverAll()
-	logFailure(h.record(entry))
+	h.record(entry)
 	return err
 }
 
@@ -273,7 +275,8 @@ func (h *host) shut(code int, lastScreen []byte, ended bool) {
 	if h.current != nil {
 		entry.Leg = h.current.ID
 	}
-	logFailure(errors.Join(h.record(entry), h.listener.Close(), h.claim.Close()))
+	h.record(entry)
+	logFailure(errors.Join(h.journal.Close(), h.listener.Close(), h.claim.Close()))
 	h.exit = &code
 	for _, v := range h.viewers {
 		v.console.hurry()

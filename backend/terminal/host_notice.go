@@ -76,7 +76,7 @@ func (h *host) countDown(notice *posted) {
 		wait = left%time.Second + time.Millisecond
 	}
 	notice.tick = time.AfterFunc(wait, func() {
-		defer h.rest.stir()
+		defer h.stir()
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		if h.notice == notice {

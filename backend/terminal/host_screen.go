@@ -29,7 +29,7 @@ type picture struct {
 }
 
 func (h *host) drawNow() {
-	defer h.rest.stir()
+	defer h.stir()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.screen()

@@ -131,7 +131,7 @@ func (h *host) listen(v *viewer) {
 			}
 			continue
 		}
-		h.rest.stir()
+		h.stir()
 		first, second := unpackNumbers(body)
 		h.mu.Lock()
 		switch tag {

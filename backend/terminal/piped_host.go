@@ -86,7 +86,7 @@ func (h *pipedHost) saveTree(tree *proc.Tree) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(h.file(treeFile), record, 0o600)
+	return h.writeTree(record)
 }
 
 func (h *pipedHost) launch() (tree *proc.Tree, exited <-chan int, err error) {

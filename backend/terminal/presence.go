@@ -52,5 +52,5 @@ func (p *presence) note(piece keys.Piece, now time.Time) {
 }
 
 func (p *presence) looking(now time.Time) bool {
-	return p.focus == focused && now.Sub(p.stirredAt) < FocusLasts || p.focus == unreported && now.Sub(p.typedAt) < typingLasts
+	return p.focus == focused && now.Sub(p.stirredAt).Abs() < FocusLasts || p.focus == unreported && now.Sub(p.typedAt).Abs() < typingLasts
 }

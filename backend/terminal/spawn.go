@@ -18,6 +18,7 @@ import (
 
 	"belay/backend/environ"
 	"belay/backend/fault"
+	"belay/backend/files"
 	"belay/backend/proc"
 )
 
@@ -152,6 +153,15 @@ func (h Holder) Sweep() error {
 		return err
 	}
 	return errors.Join(h.sweep(), lock.Close())
+}
+
+// writeTree does not sync, and leaves the last record whole if it fails.
+func (h Holder) writeTree(record []byte) error {
+	temp := h.file(treeFile + ".next")
+	if err := os.WriteFile(temp, record, 0o600); err != nil {
+		return err
+	}
+	return files.Rename(temp, h.file(treeFile))
 }
 
 func (h Holder) sweep() error {

@@ -1,0 +1,245 @@
+//go:build unix
+
+package terminal
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"belay/backend/screen"
+	"belay/backend/terminal/pty"
+	"belay/backend/terminal/socket"
+)
+
+// inner is a host in this process. The test plays its program, so that time can be simulated.
+type inner struct {
+	*host
+	t       testing.TB
+	program *playedProgram
+	serving sync.WaitGroup
+	conns   []net.Conn
+}
+
+type playedProgram struct {
+	mu    sync.Mutex
+	input []byte
+}
+
+func (p *playedProgram) Write(data []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.input = append(p.input, data...)
+	return len(data), nil
+}
+
+func (*playedProgram) Start(pty.Command) (*pty.Program, error) { return nil, errors.ErrUnsupported }
+func (*playedProgram) Resize(int, int) error                   { return nil }
+func (*playedProgram) Unread() bool                            { return false }
+func (*playedProgram) Resume()                                 {}
+func (*playedProgram) Drain()                                  {}
+func (*playedProgram) Finish()                                 {}
+
+type noListener struct{ net.Listener }
+
+func (noListener) Close() error { return nil }
+
+func newInner(t testing.TB) *inner {
+	h, err := newHost(Config{Dir: t.TempDir(), Cols: 80, Rows: 24}, func() {})
+	must(t, err)
+	in := &inner{host: h, t: t, program: new(playedProgram)}
+	h.device, h.listener, h.keyboard, h.drawn = in.program, noListener{}, newKeyboard(in.program), true
+	h.current = &leg{Leg: Leg{ID: "one"}, program: &pty.Program{PID: 1}}
+	h.legs["one"] = h.current
+	t.Cleanup(func() {
+		for _, conn := range in.conns {
+			_ = conn.Close()
+		}
+		_ = h.close(0)
+		in.serving.Wait()
+	})
+	return in
+}
+
+func (in *inner) dial() *socket.Conn {
+	ours, theirs := net.Pipe()
+	in.conns = append(in.conns, ours)
+	in.serving.Go(func() { in.serve(socket.Wrap(theirs)) })
+	return socket.Wrap(ours)
+}
+
+// viewer returns one that reads nothing yet.
+func (in *inner) viewer(options viewOptions) browser {
+	conn := in.dial()
+	must(in.t, errors.Join(send(conn, request{Op: opView, View: options}), receive(conn, new(response))))
+	return browser{&display{Emulator: screen.New(80, 24), t: in.t}, &Viewer{conn: conn, shown: screen.NewTracker()}}
+}
+
+func (in *inner) programRead() string {
+	synctest.Wait()
+	in.program.mu.Lock()
+	defer in.program.mu.Unlock()
+	return string(in.program.input)
+}
+
+// print writes as a program does, and returns how long it was held up.
+func (in *inner) print(text []byte) time.Duration {
+	begun := time.Now()
+	for part := range slices.Chunk(text, pty.ReadSize) {
+		in.output(part)
+	}
+	return time.Since(begun)
+}
+
+func (b browser) readAt(bytesPerSecond int) {
+	go func() {
+		for frame, err := b.viewer.Next(); err == nil; frame, err = b.viewer.Next() {
+			b.draw(frame.Data)
+			time.Sleep(time.Duration(len(frame.Data)) * time.Second / time.Duration(bytesPerSecond))
+		}
+	}()
+}
+
+// overflowing is more output than a backlog holds. Most of it costs the emulators little.
+func overflowing() (text []byte) {
+	for line := 0; len(text) < 2*maxBacklog; line++ {
+		text = append(fmt.Appendf(text, "line %d\r\n", line), make([]byte, 4000)...)
+	}
+	return text
+}
+
+var attached = viewOptions{Console: true, Cols: 80, Rows: 24}
+
+func TestATerminalThatKeepsUpLosesNoByte(t *testing.T) {
+	t.Parallel()
+	for _, options := range []viewOptions{attached, {Mute: true}} {
+		synctest.Test(t, func(t *testing.T) {
+			in, text := newInner(t), overflowing()
+			b := in.viewer(options)
+			b.readAt(3 << 20)
+			in.print(text)
+			if time.Sleep(time.Second); !strings.HasSuffix(b.received(), string(text)) {
+				t.Errorf("it got %d of %d bytes", len(b.received()), len(text))
+			}
+		})
+	}
+}
+
+func TestASlowViewerCostsHalfASecondAtMostAndIsRedrawn(t *testing.T) {
+	t.Parallel()
+	for name, each := range map[string]struct {
+		options viewOptions
+		pace    int // in bytes a second
+		heldUp  time.Duration
+	}{
+		"stopped terminal": {attached, 0, keepUpWithin},
+		"slow terminal":    {attached, 1 << 20, keepUpWithin},
+		"stalled board":    {viewOptions{Cols: 80, Rows: 24}, 0, 0},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			in := newInner(t)
+			b := in.viewer(each.options)
+			if each.pace > 0 {
+				b.readAt(each.pace)
+			}
+			var heldUp time.Duration
+			for range 2 {
+				heldUp += in.print(overflowing())
+				time.Sleep(time.Second)
+			}
+			equal(t, name+" held the program up for", heldUp, each.heldUp)
+			if in.print([]byte("\x1b[?2004hthe end")); each.pace == 0 {
+				b.readAt(1 << 20)
+			}
+			time.Sleep(time.Minute)
+			want, err := decodeScreen(in.snapshot(), nil)
+			must(t, err)
+			equal(t, name+" shows", b.Snapshot().Text(), want.Text())
+			equal(t, name+" has the modes", b.Snapshot().Modes, screen.Modes{BracketedPaste: true})
+		})
+	}
+}
+
+func TestResizingDoesNotFillAStalledViewersBacklogForEver(t *testing.T) {
+	t.Parallel()
+	v := &viewer{wake: make(chan struct{}, 1)}
+	for range 2 * maxBacklog / frameCost {
+		v.send(tagSize, nil)
+	}
+	if !v.stale || v.backlog.size() > maxBacklog {
+		t.Errorf("%d bytes wait", v.backlog.size())
+	}
+}
+
+func TestViewersComeFirstAndNoJudgeSeesAStaleScreen(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		in := newInner(t)
+		b := in.viewer(attached).follow()
+		behind := func(text string) {
+			in.print([]byte(text))
+			if synctest.Wait(); !strings.HasSuffix(b.received(), text) || strings.Contains(in.emulator.Snapshot().Text(), text) {
+				t.Fatalf("%q did not go to the viewer first", text)
+			}
+		}
+		behind("one.")
+		equal(t, "a snapshot has it", bytes.Contains(in.snapshot(), []byte("one.")), true)
+
+		behind("two.")
+		g, err := in.awaitTurn(nil)
+		must(t, err)
+		seen, err := in.look(g.id, nil)
+		must(t, err)
+		equal(t, "a look has it", bytes.Contains(seen.Screen, []byte("two.")), true)
+
+		behind("draft.")
+		equal(t, "a guarded write", in.writeGuarded(request{Number: g.id, Seen: seen.Screen, Data: []byte("mail")}), ErrChanged)
+
+		behind("four.")
+		late := in.viewer(attached).follow()
+		synctest.Wait()
+		equal(t, "a new viewer's screen", late.Snapshot().Text(), "one.two.draft.four.")
+
+		if in.print(overflowing()); len(in.undrawn) >= maxUndrawn {
+			t.Errorf("the emulator is %d bytes behind", len(in.undrawn))
+		}
+	})
+}
+
+func TestTheEmulatorAnswersForALeadThatDoesNot(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		in := newInner(t)
+		b := in.viewer(attached).follow()
+		ask := func(query, reply string) {
+			in.print([]byte(query))
+			b.send(reply)
+			time.Sleep(2 * answerWithin)
+		}
+		ask("\x1b[6n", "\x1b[9;9R")
+		ask("\x1b[?u\x1b[c", "\x1b[?1c")
+		equal(t, "after its answers", in.programRead(), "\x1b[9;9R\x1b[?1c")
+		ask("\x1b]11;?\a", "")
+		equal(t, "after a query that it may not know", in.programRead(), "\x1b[9;9R\x1b[?1c")
+		b.send("\x1b[I")
+
+		before := len(in.programRead())
+		ask("ab\x1b[6n", "")
+		equal(t, "after its silence", in.programRead()[before:], "\x1b[1;3R")
+		in.print([]byte("\x1b[5n"))
+		b.send("\x1b[9;9R")
+		equal(t, "after one more query, and its late answer", in.programRead()[before:], "\x1b[1;3R\x1b[0n")
+
+		b.send("x")
+		before = len(in.programRead())
+		ask("\x1b[6n", "\x1b[8;8R")
+		equal(t, "once it has typed", in.programRead()[before:], "\x1b[8;8R")
+	})
+}
