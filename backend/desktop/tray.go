@@ -92,6 +92,13 @@ func ClaimTray(dir home.Dir, stop func()) (release func(), err error) {
 			}
 		}
 	}()
+	go func() {
+		for range watcher.Errors { // The removal may be among the changes that were lost.
+			if _, err := os.Stat(trayMarker(dir)); errors.Is(err, fs.ErrNotExist) {
+				stop()
+			}
+		}
+	}()
 	return release, nil
 }
 

@@ -28,6 +28,7 @@ func TestOnlyAnEmptyPromptThatHasShownEveryKeyPasses(t *testing.T) {
 		"empty":                   {prompt: empty, sight: settled, passes: true},
 		"a key a moment ago":      {prompt: empty, sight: sight(100*time.Millisecond, 0)},
 		"a key not yet drawn":     {prompt: empty, sight: sight(time.Second, 2*time.Second)},
+		"the clock set back":      {prompt: empty, sight: sight(-time.Hour, 0), passes: true},
 		"a key not yet read":      {prompt: empty, sight: unread},
 		"no bracketed paste":      {prompt: empty, removable: true},
 		"a turn not yet drawn":    {progress: agent.Progress{TurnOpen: true}, prompt: empty, sight: settled},

@@ -55,10 +55,12 @@ func (f *Files) tell(change fsnotify.Event) {
 	}
 }
 
+// tellAll also watches each path anew, since what was missed may be that it was replaced.
 func (f *Files) tellAll() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, listeners := range f.listeners {
+	for path, listeners := range f.listeners {
+		_ = f.watcher.Add(path) // It may have gone.
 		for changed := range listeners {
 			(*changed)()
 		}

@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/environ"
+	"belay/backend/event"
 )
 
 func checkMail(accepted []string, h heard) (err error) {
@@ -46,18 +47,20 @@ func checkStream(events []wire.Event) error {
 }
 
 // checkHandoffs wants a cause of its own for each hand-off, each leg started once, and no more opening prompts than legs.
-func checkHandoffs(events []wire.Event, h heard) (err error) {
+func checkHandoffs(events []wire.Event, h heard, asked []string) (err error) {
 	caused, started, laterLegs := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, e := range events {
 		agent := wire.Or(e.Agent, "")
 		switch e.Type {
-		case "handoff.pending", "handoff.failed", "leg.walled":
+		case "handoff.failed", "leg.walled":
 			caused[agent] = true
 		case "agent.restored": // It may still be at a wall.
 			caused[agent] = true
 			laterLegs[agent]++
 		case "handoff.ending":
-			if !caused[agent] {
+			if ask := slices.Index(asked, agent); ask >= 0 && e.Actor == event.Owner && !caused[agent] {
+				asked = slices.Concat(asked[:ask], asked[ask+1:])
+			} else if !caused[agent] {
 				err = errors.Join(err, fmt.Errorf("hand-off made twice: event %d, of %s, has no cause", e.ID, agent))
 			}
 		case "handoff.starting":

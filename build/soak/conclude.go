@@ -33,7 +33,7 @@ func (r *run) conclude(ctx context.Context, samples []sample) error {
 	r.model.mu.Lock()
 	defer r.model.mu.Unlock()
 	return errors.Join(
-		orphans, checkStream(events), checkMail(r.ledger.accepted, r.model.heard), checkHandoffs(events, r.model.heard), checkTold(events),
+		orphans, checkStream(events), checkMail(r.ledger.accepted, r.model.heard), checkHandoffs(events, r.model.heard, r.ledger.asked), checkTold(events),
 		r.checkWork(ctx), checkDatabases(ctx, string(r.api.Home)), checkGrowth(samples, r.race), r.checkNoCrash(),
 	)
 }

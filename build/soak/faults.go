@@ -57,7 +57,7 @@ func (s *saboteur) work(ctx context.Context) error {
 		{"connections to the model dropped", s.dropModel, false},
 	}
 	defer s.winding.Store(true)
-	for round := 0; round == 0 || !s.short && time.Since(s.began) < s.length; round++ {
+	for round := 0; round == 0 || time.Since(s.began) < s.length; round++ {
 		for _, each := range shuffled(s.random, deck) {
 			if elapsed := time.Since(s.began); round > 0 && (elapsed > s.length || each.fatal && elapsed > s.length/2) {
 				continue
@@ -183,7 +183,7 @@ func (s *saboteur) fillDisk(ctx context.Context, killDaemon bool) error {
 // jumpClock moves it by anything from a second to nine hours.
 func (s *saboteur) jumpClock(direction time.Duration) error {
 	jump := time.Second << s.random.IntN(16)
-	if s.short { // Its one jump is to outlast the run's patience.
+	if s.length == 0 { // The only jump is to outlast the run's patience.
 		jump = time.Hour
 	}
 	return s.moveClock(direction * jump)

@@ -15,6 +15,8 @@ type ledger struct {
 	accepted []string
 	// landed are files that are to be on the trunk, and commits those that landings reported.
 	landed, commits []string
+	// asked has an agent's name for each `belay handoff`.
+	asked []string
 }
 
 func contentOf(file string) string { return "The work in " + file + "\n" }

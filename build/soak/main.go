@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -23,14 +24,13 @@ import (
 const clockFile = "clock-offset"
 
 // ldflags make a belay that reads the injected clock.
-const ldflags = "-X belay/backend/clock.offsetFile=$HOME/" + clockFile
+const ldflags = "-s -X belay/backend/clock.offsetFile=$HOME/" + clockFile
 
 type options struct {
-	seed   uint64
-	length time.Duration
-	// short leaves no pauses, and ends once each kind of work and of fault has occurred.
-	short bool
-	race  bool
+	seed uint64
+	// length is a least: each kind of work and of fault occurs once in any case.
+	length      time.Duration
+	short, race bool
 	// root and path are set by the outer process for the one inside the namespaces.
 	root, path string
 }
@@ -38,14 +38,14 @@ type options struct {
 func main() {
 	var o options
 	flag.Uint64Var(&o.seed, "seed", 0, "the seed of all choices (default: a new one, or 1 with -short)")
-	flag.DurationVar(&o.length, "length", time.Hour, "how long to go on")
-	flag.BoolVar(&o.short, "short", false, "do each kind of work and inject each fault once, with no pauses")
+	flag.DurationVar(&o.length, "length", 0, "how long to go on (default: 1h, or with -short until everything has occurred once)")
+	flag.BoolVar(&o.short, "short", false, "hardly pause between jobs and faults")
 	flag.BoolVar(&o.race, "race", false, "build belay with the race detector")
 	flag.StringVar(&o.root, "inside", "", "internal: the scratch folder")
 	flag.Parse()
 	var err error
 	switch {
-	case flag.NArg() > 0 || o.length <= 0:
+	case flag.NArg() > 0 || o.length < 0:
 		flag.Usage()
 		os.Exit(2)
 	case o.root != "":
@@ -62,10 +62,10 @@ func main() {
 
 // launch builds into a scratch folder, so that the checkout may change meanwhile, and runs the soak in namespaces of its own.
 func launch(o options) error {
-	if o.seed == 0 && o.short {
-		o.seed = 1
-	} else if o.seed == 0 {
-		o.seed = 1 + rand.Uint64N(1e9)
+	if o.short {
+		o.seed = cmp.Or(o.seed, 1)
+	} else {
+		o.seed, o.length = cmp.Or(o.seed, 1+rand.Uint64N(1e9)), cmp.Or(o.length, time.Hour)
 	}
 	root, err := os.MkdirTemp("", "soak")
 	if err != nil {
@@ -98,8 +98,7 @@ func launch(o options) error {
 func buildBelay(program string, race bool) error {
 	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", program, "-ldflags", ldflags)
 	if race {
-		// SQLite is translated C, which the detector slows a great deal and cannot judge.
-		cmd.Args = append(cmd.Args, "-race", "-gcflags=modernc.org/...=-race=false -d=checkptr=0")
+		cmd.Args = append(cmd.Args, "-race")
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=1")
 	}
 	cmd.Args = append(cmd.Args, "belay/app/belay")

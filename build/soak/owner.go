@@ -151,6 +151,7 @@ func (o *owner) askHandoff(ctx context.Context) error {
 		} else if wire.Or(a.Login, "") == to {
 			return nil
 		}
+		o.ledger.add(&o.ledger.asked, o.agent)
 		return errors.Join(isNot(a), o.belay(ctx, nil, "handoff", o.agent, "--to", to))
 	})
 }

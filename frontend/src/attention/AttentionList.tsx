@@ -31,6 +31,8 @@ const tones: Partial<Record<string, Tone>> = {
   wall: "bad",
   error: "bad",
   lost: "bad",
+  disk: "bad",
+  failing: "bad",
 };
 
 /** The view in which an item is dealt with, where that is not its agent's. */

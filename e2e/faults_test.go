@@ -1,0 +1,62 @@
+package e2e
+
+import (
+	"os"
+	"testing"
+
+	"belay/backend/api/wire"
+	"belay/backend/store"
+	"belay/fixtures/rig"
+)
+
+func TestAProgramThatIsKilledAtRestCallsTheOwnerAndOneThatQuitsDoesNot(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("run", "--detach", "--name", "quitter", "--", "sh", "-c", "exit 130")
+	r.Run("run", "--detach", "--name", "victim", "--", "sleep", "600")
+	r.Until("it has a pid", func() bool { return r.Agent("victim").PID != nil })
+	r.Kill(*r.Agent("victim").PID)
+	r.UntilState("quitter", "ended")
+	r.Contains("the item", r.UntilAttention("error").Title, "victim was killed")
+	if items := rig.JSON[[]wire.Attention](r, "attention"); len(items) != 1 {
+		t.Errorf("the list is %+v", items)
+	}
+}
+
+func TestAStepThatKeepsFailingCallsTheOwnerUntilItWorks(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("run", "--detach", "--name", "first", "--", "sleep", "600")
+	r.Until("its changes are counted", func() bool { return r.Agent("first").Changes != nil })
+	folder := r.State.File("snapshots")
+	r.Until("a file is in the folder's place", func() bool { return os.RemoveAll(folder) == nil && os.WriteFile(folder, nil, 0o600) == nil })
+	r.Run("end", "first")
+	r.Contains("the item", r.UntilAttention("failing").Detail, "snapshots", "not a directory")
+	r.Must(os.Remove(folder))
+	r.Run("rm", "first")
+	r.Until("the item has cleared", func() bool { return len(rig.JSON[[]wire.Attention](r, "attention")) == 0 })
+}
+
+func TestMailStoredBeforeTheClockWasSetBackDoesNotWaitForIt(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("run", "--detach", "--name", "shop", "--", "sleep", "600")
+	r.Run("send", "shop", "At once")
+	r.Run("send", "shop", "Later", "--delay", "600")
+	r.Run("down")
+	db, err := store.Open(t.Context(), r.State.Database())
+	r.Must(err)
+	r.Must(db.Write(t.Context(), func(tx *store.Tx) error {
+		tx.Exec(t.Context(), `UPDATE messages SET created_at = created_at + ?1, not_before = not_before + ?1`, 24*3600*1000)
+		return nil
+	}))
+	r.Must(db.Close())
+	r.Until("the first is due, and the second keeps its delay", func() bool {
+		statuses := map[string]wire.Message{}
+		for _, m := range rig.JSON[[]wire.Message](r, "inbox") {
+			statuses[m.Status] = m
+		}
+		later := statuses["scheduled"]
+		return statuses["held"].ID == 1 && later.ID == 2 && later.NotBefore.Sub(later.CreatedAt).Seconds() == 600
+	})
+}
