@@ -30,6 +30,9 @@ type app struct {
 	started bool
 }
 
+// maxError bounds an error that quotes a huge argument. Its start and its remedy stay.
+const maxError = 8 << 10
+
 // exitError ends a command with a code and no message.
 type exitError int
 
@@ -62,7 +65,7 @@ func Main(args []string) int {
 	if code, ok := errors.AsType[exitError](err); ok || err == nil {
 		return int(code)
 	}
-	fmt.Fprintln(os.Stderr, "belay: "+strings.TrimSpace(plain.Text(err.Error())))
+	fmt.Fprintln(os.Stderr, "belay: "+plain.Clip(strings.TrimSpace(plain.Text(err.Error())), maxError))
 	switch kind := fault.KindOf(err); {
 	case !a.started:
 		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", cmd.CommandPath())

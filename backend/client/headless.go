@@ -1,6 +1,9 @@
 package client
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Headless is a client that can work through a prompt with no terminal and no person.
 type Headless interface {
@@ -70,5 +73,16 @@ type Result struct {
 	// Answer is a confined job's structured output, or else its last message. It is never scrubbed or cut.
 	Answer string `json:",omitempty"`
 	// Memo is the client's own note from one line to the next.
-	Memo string
+	Memo  string
+	grown *strings.Builder
+}
+
+// AddToMemo appends with no copy of what is there, since a long reply comes in a great many chunks.
+func (r *Result) AddToMemo(text string) {
+	if r.grown == nil || r.grown.String() != r.Memo {
+		r.grown = new(strings.Builder)
+		r.grown.WriteString(r.Memo)
+	}
+	r.grown.WriteString(text)
+	r.Memo = r.grown.String()
 }

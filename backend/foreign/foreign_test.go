@@ -34,11 +34,11 @@ func TestTheKeysOfTOMLAreLimited(t *testing.T) {
 		return text
 	}
 	for text, want := range map[string]string{
-		string(tables(maxKeys)):                                  "<nil>",
-		string(tables(maxKeys)) + "a = 1":                        "it has more than 30000 keys",
-		"a = [" + strings.Repeat("{b = 1},", maxKeys) + "]":      "it has more than 30000 keys",
-		"[" + strings.Repeat("a.", maxKeyParts-1) + "a]":         "<nil>",
-		"a = {" + strings.Repeat("a.", maxKeyParts) + "a = 1}\n": "a key has more than 200 parts",
+		string(tables(maxKeys)):                                                             "<nil>",
+		string(tables(maxKeys)) + "a = 1":                                                   "it has more than 20000 keys",
+		"a = [" + strings.Repeat("{b = 1},", maxKeys) + "]":                                 "it has more than 20000 keys",
+		"[" + strings.Repeat("a.", maxKeySize/2-1) + "a]":                                   "<nil>",
+		strings.Repeat("a = {", maxKeySize/2) + "a = 1" + strings.Repeat("}", maxKeySize/2): "a key is longer than 4 KiB",
 	} {
 		if err := DecodeTOML([]byte(text), new(map[string]any)); fmt.Sprint(err) != want {
 			t.Errorf("%.30s: got %v, want %s", text, err, want)

@@ -85,6 +85,9 @@ func (s *Service) fill(b *bundle, from source, saved *bundle) error {
 		}
 		return fault.New(fault.Failed, "there is nothing to capture from %s: %s; set it up, or name another with `belay harness source CLIENT`", from.Title(), why)
 	}
+	if err := checkCounts(capture.Harness); err != nil {
+		return fault.New(fault.Failed, "the harness of %s was not captured: %w", from.Title(), err)
+	}
 	// A running client keeps rewriting files in which the harness is a small part, and screening is the costly step.
 	if b.raw = hash(capture); s.latest != nil && s.latest.raw == b.raw {
 		capture = portable.Capture{Harness: s.latest.Harness, Notes: s.latest.Notes}
@@ -93,6 +96,25 @@ func (s *Service) fill(b *bundle, from source, saved *bundle) error {
 	}
 	b.Harness, b.Notes, b.CapturedAt = capture.Harness, capture.Notes, time.Now().UTC().Truncate(time.Millisecond)
 	b.Fingerprint = b.contentHash()
+	return nil
+}
+
+// Porting compares each of these with the others of its kind.
+const (
+	maxHooks       = 1000
+	maxServers     = 1000
+	maxPermissions = 10_000
+)
+
+func checkCounts(h portable.Harness) error {
+	for _, kind := range []struct {
+		name        string
+		count, most int
+	}{{"hooks", len(h.Hooks), maxHooks}, {"MCP servers", len(h.Servers), maxServers}, {"permission rules", len(h.Permissions), maxPermissions}} {
+		if kind.count > kind.most {
+			return fmt.Errorf("it has %d %s, and the limit is %d; remove some", kind.count, kind.name, kind.most)
+		}
+	}
 	return nil
 }
 

@@ -66,7 +66,7 @@ func (c Client) ReadOutput(result *client.Result, line []byte, now time.Time, zo
 		shelf.Set(&result.Model, event.Get("init.model").Str)
 	case "step_update":
 		if step.Get("step_type").Str == "agent_response" {
-			result.Memo += step.Get("text_delta").Str
+			result.AddToMemo(step.Get("text_delta").Str)
 		}
 		if state := step.Get("state").Str; state == "ACTIVE" {
 			return nil

@@ -76,8 +76,9 @@ func (d *digester) queue(operation, text string) {
 func (d *digester) user(record gjson.Result) {
 	content := record.Get("message.content")
 	if results := content.Get(`#(type=="tool_result")#`).Array(); len(results) > 0 {
+		detail := record.Get("toolUseResult")
 		for _, result := range results {
-			d.result(result, record.Get("toolUseResult"))
+			d.result(result, detail)
 		}
 		return
 	}

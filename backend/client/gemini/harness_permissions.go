@@ -33,11 +33,13 @@ type translation struct {
 
 func (p *port) permissions() {
 	var translations, loosened []translation
+	named := map[string]bool{} // A tool's first loosened rule stands for the rest.
 	for _, permission := range p.request.Harness.Permissions {
 		each := translation{Permission: permission}
 		each.rule, each.shortfall = p.match(permission)
-		if translations = append(translations, each); each.shortfall != "" && each.Decision != "allow" {
-			loosened = append(loosened, each)
+		translations = append(translations, each)
+		if tool, _ := porting.SplitRule(each.Rule); each.shortfall != "" && each.Decision != "allow" && !named[tool] {
+			loosened, named[tool] = append(loosened, each), true
 		}
 	}
 	var policy struct {

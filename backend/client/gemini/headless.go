@@ -123,7 +123,7 @@ func (c Client) ReadOutput(result *client.Result, line []byte, now time.Time, zo
 		shelf.Set(&result.Model, event.Get("model").Str)
 	case "message":
 		if event.Get("role").Str == "assistant" {
-			result.Memo += event.Get("content").Str
+			result.AddToMemo(event.Get("content").Str)
 		}
 	case "tool_use":
 		return append(job.Flush(result), shelf.Say("tool", toolLine(event.Get("tool_name").Str, event.Get("parameters")))...)

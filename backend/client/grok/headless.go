@@ -86,7 +86,7 @@ func (c Client) ReadOutput(result *client.Result, line []byte, now time.Time, zo
 		}
 	case "assistant":
 		for _, block := range event.Get("message.content").Array() {
-			result.Memo += block.Get("text").Str
+			result.AddToMemo(block.Get("text").Str)
 			if block.Get("type").Str == "tool_use" {
 				turns = append(turns, shelf.Say("tool", toolLine(block.Get("name").Str, block.Get("input")))...)
 			}

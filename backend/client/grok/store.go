@@ -111,10 +111,11 @@ func sentToModel(record gjson.Result) (role, text string) {
 	if role = record.Get("type").Str; role != "user" && role != "assistant" || record.Get("synthetic_reason").Str != "" {
 		return "", ""
 	}
-	text = record.Get("content").Str
+	parts := []string{record.Get("content").Str}
 	for _, part := range record.Get("content.#.text").Array() {
-		text += part.Str
+		parts = append(parts, part.Str)
 	}
+	text = strings.Join(parts, "")
 	if _, query, wrapped := strings.Cut(text, "<user_query>"); wrapped && role == "user" {
 		text, _, _ = strings.Cut(query, "</user_query>")
 	} else if role == "user" && strings.HasPrefix(strings.TrimSpace(text), "<") {

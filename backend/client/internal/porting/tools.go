@@ -1,7 +1,6 @@
 package porting
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -76,16 +75,26 @@ func isSlug(name string) bool {
 
 // SameTool is whether two rules may be about the same call.
 func SameTool(rule, other string) bool {
-	family := func(rule string) string {
-		tool, _ := SplitRule(rule)
-		if server, _, isMCP := SplitMCP(tool); isMCP {
-			return "mcp__" + server
-		}
-		return cmp.Or(map[string]string{"Write": "Edit", "MultiEdit": "Edit", "Grep": "Read", "Task": "Agent"}[tool], tool)
+	covers := func(family, other string) bool {
+		start, _, wild := strings.Cut(family, "*")
+		return start == other || wild && strings.HasPrefix(other, start)
 	}
-	covers := func(rule, other string) bool {
-		start, _, wild := strings.Cut(family(rule), "*")
-		return start == family(other) || wild && strings.HasPrefix(family(other), start)
-	}
+	rule, other = familyOf(rule), familyOf(other)
 	return covers(rule, other) || covers(other, rule)
+}
+
+func familyOf(rule string) string {
+	tool, _ := SplitRule(rule)
+	if server, _, isMCP := SplitMCP(tool); isMCP {
+		return "mcp__" + server
+	}
+	switch tool {
+	case "Write", "MultiEdit":
+		return "Edit"
+	case "Grep":
+		return "Read"
+	case "Task":
+		return "Agent"
+	}
+	return tool
 }
