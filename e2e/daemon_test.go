@@ -2,18 +2,26 @@ package e2e
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
+	"github.com/gofrs/flock"
+	"github.com/tidwall/sjson"
+
 	"belay/backend/api/wire"
+	"belay/backend/daemon"
 	"belay/fixtures/rig"
 )
 
@@ -126,19 +134,45 @@ func TestOneDaemonStartsHoweverManyAsk(t *testing.T) {
 	if status := rig.JSON[wire.Status](r, "status"); status.Running || status.PID != nil {
 		t.Fatalf("before the start: %+v", status)
 	}
-	var askers sync.WaitGroup
-	for range 8 {
-		askers.Go(func() {
-			if result := r.Try("ls", "--json"); strings.TrimSpace(result.Stdout) != "[]" {
-				t.Errorf("got %+v", result)
-			}
-		})
+	starts := 0
+	for _, before := range []func(){func() {}, r.KillDaemon, func() { r.Run("down") }} {
+		before()
+		var askers sync.WaitGroup
+		for i := range 12 {
+			askers.Go(func() {
+				command := [][]string{{"ls", "--json"}, {"up"}, {"attention"}, {daemon.Command}}[i%4]
+				if command[0] == daemon.Command { // It stays if it wins, so only its word is waited for.
+					sayReady(r)
+				} else if result := r.Try(command...); result.Code != 0 || result.Stderr != "" {
+					t.Errorf("belay %s: %+v", command, result)
+				}
+			})
+		}
+		askers.Wait()
+		starts++
+		if log := string(bytesOf(r, r.State.DaemonLog())); strings.Count(log, "started") != starts {
+			t.Fatalf("want %d starts; the log has:\n%s", starts, log)
+		}
 	}
-	askers.Wait()
-	log, _ := os.ReadFile(r.State.DaemonLog())
-	if info, err := os.Stat(string(r.State)); err != nil || info.Mode().Perm() != 0o700 || strings.Count(string(log), "started") != 1 {
-		t.Errorf("want a private folder and one start; the log has:\n%s", log)
+	if info, err := os.Stat(string(r.State)); err != nil || info.Mode().Perm() != 0o700 {
+		t.Errorf("want a private folder: %v, %v", info, err)
 	}
+}
+
+// sayReady starts a daemon directly, as a service manager would, past the turn that commands take.
+func sayReady(r *rig.Rig) {
+	r.Must(r.State.Create())
+	log, err := os.OpenFile(r.State.DaemonLog(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	r.Must(err)
+	defer log.Close()
+	cmd := r.Command(daemon.Command)
+	cmd.Stderr = log
+	output, err := cmd.StdoutPipe()
+	r.Must(errors.Join(err, cmd.Start()))
+	if said, _ := io.ReadAll(output); string(said) != "ready\n" {
+		r.T.Errorf("a daemon said %q", said)
+	}
+	go func() { _ = cmd.Wait() }()
 }
 
 func TestErrorsNameTheirCause(t *testing.T) {
@@ -186,5 +220,71 @@ func TestTheFirstCommandAfterAKillStartsANewDaemon(t *testing.T) {
 		}
 		r.Kill(pid)
 		last = pid
+	}
+}
+
+func TestNoTokenGoesToWhoeverTookADeadDaemonsPort(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	address := strings.TrimPrefix(*rig.JSON[wire.Status](r, "up").URL, "http://")
+	r.KillDaemon()
+	var listener net.Listener
+	r.Until("the port is free", func() bool {
+		listener, _ = net.Listen("tcp", address)
+		return listener != nil
+	})
+	stranger := &http.Server{Handler: http.HandlerFunc(func(_ http.ResponseWriter, got *http.Request) {
+		if got.Header.Get("Authorization") == "Bearer "+strings.TrimSpace(string(bytesOf(r, r.State.OwnerToken()))) {
+			t.Errorf("the stranger got the token with %s", got.URL)
+		}
+	})}
+	go func() { _ = stranger.Serve(listener) }()
+	defer stranger.Close()
+	if rig.JSON[wire.Status](r, "status").Running {
+		t.Error("the stranger was taken for the daemon")
+	}
+	r.Run("down")
+
+	// Commands trust the address once the lock is taken, so it must go first. A shared lock holds the daemon there.
+	probe := flock.New(r.State.DaemonLock())
+	r.Must(probe.RLock())
+	starter := r.Command("up")
+	r.Must(starter.Start())
+	r.Until("the address is withdrawn", func() bool { return !isThere(r.State.DaemonAddress()) })
+	r.Must(errors.Join(probe.Close(), starter.Wait()))
+	if now := *rig.JSON[wire.Status](r, "up").URL; now == "http://"+address {
+		t.Errorf("the daemon is at the stranger's address")
+	}
+}
+
+func TestAReusedPidIsNeitherAliveNorSignalled(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	bystander := exec.Command("sleep", "600")
+	r.Run("run", "--detach", "--name", "shop", "--", "cat")
+	a := r.Agent("shop")
+	r.KillDaemon()
+	r.Kill(*a.HolderPID)
+	r.Until("the agent has gone", func() bool { return !r.Alive(*a.HolderPID) && !r.Alive(*a.PID) })
+	r.Must(bystander.Start())
+	pid := bystander.Process.Pid
+	execute(r, r.State.Database(), fmt.Sprintf(`UPDATE agents SET holder_pid = %d; UPDATE legs SET progress = json_set(progress, '$.pid', %[1]d)`, pid))
+	trees, _ := fs.Glob(os.DirFS(string(r.State)), "agents/*/tree.json")
+	tree, err := sjson.SetBytes(bytesOf(r, r.State.File(trees[0])), "pid", pid)
+	r.Must(err)
+	r.Write(r.State.File(trees[0]), string(tree))
+
+	if asked := r.Try("uninstall"); asked.Code != 3 || strings.Contains(asked.Stdout+asked.Stderr, "shop") { // It has no consent.
+		t.Errorf("uninstall takes the agent for running: %+v", asked)
+	}
+	if now := r.Agent("shop"); now.State != "lost" || now.PID != nil || now.HolderPID != nil {
+		t.Errorf("the agent is %+v", now)
+	}
+	for _, command := range []string{"end shop", "restore", "rm shop", "down --all"} {
+		r.Try(strings.Fields(command)...)
+	}
+	r.Must(bystander.Process.Signal(syscall.SIGALRM))
+	if err := bystander.Wait(); err == nil || !strings.Contains(err.Error(), "alarm clock") {
+		t.Errorf("the bystander was ended by another: %v", err)
 	}
 }

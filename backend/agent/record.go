@@ -61,6 +61,9 @@ func (s *Service) Rewound(ctx context.Context, tx *store.Tx) (err error) {
 }
 
 func (s *Service) readopt(ctx context.Context, tx *store.Tx, a Agent) error {
+	if stored, err := Get(ctx, tx, a.Name); err == nil && stored.LegStart.UnixMilli() > a.LegStart.UnixMilli() {
+		a = stored // A full disk kept its record from being written.
+	}
 	if a.Phase == HandingOff { // No hand-off is left to confirm its leg, or to start one.
 		tx.AfterCommit(func() { s.endProbation(ctx, a) })
 	}

@@ -9,7 +9,7 @@ import (
 	"belay/backend/foreign"
 )
 
-// runtimeEvent is one line of the file that a leg's plugins may append to. docs/runtime-events.md defines it.
+// runtimeEvent is one line of the file that a leg's plugins may append to. docs/api.md#runtime-events defines it.
 type runtimeEvent struct {
 	Type, ID, Model, Window string
 	At                      time.Time

@@ -20,7 +20,8 @@ type Set struct {
 func (s Set) All() []Database { return append([]Database{s.Main}, s.Derived...) }
 
 // Prepare is called under the daemon's lock, before any database is opened. If one is from a newer Belay it changes
-// nothing, and otherwise it replaces those that are damaged. Served is set if a daemon has run here before.
+// nothing, and otherwise it replaces those that are damaged. It returns their losses, and an earlier one whose offer
+// still stands. Served is set if a daemon has run here before.
 func (s Set) Prepare(ctx context.Context, served bool) (losses []Loss, err error) {
 	for _, d := range s.All() {
 		if err := d.CheckFormat(ctx); err != nil {
@@ -39,6 +40,11 @@ func (s Set) Prepare(ctx context.Context, served bool) (losses []Loss, err error
 		if err != nil {
 			return nil, err
 		}
+		if d.Derived {
+			losses = append(losses, loss)
+		}
+	}
+	if loss, stands := s.Main.Offer(); stands {
 		losses = append(losses, loss)
 	}
 	return losses, nil

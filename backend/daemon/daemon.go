@@ -30,6 +30,9 @@ import (
 // ErrAlreadyRunning means that another daemon serves the state folder.
 var ErrAlreadyRunning = errors.New("a daemon is already running; `belay status` describes it")
 
+// mostReplacements keeps a failing disk from being filled with databases that are set aside.
+const mostReplacements = 5
+
 // Run serves a state folder until ctx ends or the owner stops it. It calls ready once requests are answered, with
 // the databases that it found damaged. If one turns out to be damaged later, the services start again without it.
 func Run(ctx context.Context, dir home.Dir, ready func([]backup.Loss)) error {
@@ -41,14 +44,18 @@ func Run(ctx context.Context, dir home.Dir, ready func([]backup.Loss)) error {
 	disk.Tend(string(dir)) // On a full disk, this makes the room in which to start.
 	databases := Databases(dir)
 	losses, err := databases.Prepare(ctx, dir.Served())
-	for err == nil {
-		err = runServices(ctx, dir, losses, func() { ready(losses) })
+	for replaced := 0; err == nil; replaced++ {
+		err = runServices(ctx, dir, losses, func() {
+			ready(losses)
+			losses = nil
+		})
 		found, damaged := errors.AsType[*backup.DamageError](err)
-		if !damaged {
+		if !damaged || replaced == mostReplacements {
 			break
 		}
-		losses = make([]backup.Loss, 1)
-		losses[0], err = found.Database.Replace(context.WithoutCancel(ctx), found.Damage)
+		var loss backup.Loss
+		loss, err = found.Database.Replace(context.WithoutCancel(ctx), found.Damage)
+		losses = append(losses, loss)
 	}
 	if err != nil {
 		return err

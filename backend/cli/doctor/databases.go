@@ -11,7 +11,7 @@ import (
 )
 
 func (e Exam) databases(ctx context.Context) []Finding {
-	findings := []Finding{mainDatabase(ctx, e.Databases.Main)}
+	findings := []Finding{e.mainDatabase(ctx)}
 	for _, d := range e.Databases.Derived {
 		if fault, has := faultOf(ctx, d.Name(), d); has {
 			findings = append(findings, fault)
@@ -27,22 +27,31 @@ func faultOf(ctx context.Context, check string, d backup.Database) (fault Findin
 	}
 	damage, err := d.Damage(ctx, store.Thorough)
 	damaged := found(check, Fault, "%s is damaged: %s", d.Path, damage)
-	switch backups := d.Backups(); {
+	switch {
 	case err != nil:
 		return found(check, Fault, "%v", err).remedy("See that the file is yours to read, and that its disk has room."), true
 	case damage == "":
 		return fault, false
 	case d.Derived:
 		return damaged.remedy("Run `belay down` and move it away, unless the daemon sets it aside first. Belay builds it again."), true
-	case len(backups) == 0:
-		return damaged.remedy("There is no backup. Run `belay down` and move it away, unless the daemon sets it aside first. Belay starts a new one."), true
 	default:
-		return damaged.remedy("`belay backup restore` sets it aside, and brings back the last backup, %s.", backups[0].Name), true
+		return damaged.remedy("%s", wayBack(ctx, d)), true
 	}
 }
 
-func mainDatabase(ctx context.Context, d backup.Database) Finding {
+func wayBack(ctx context.Context, d backup.Database) string {
+	if last, err := d.Choose(ctx, ""); err == nil {
+		return "`belay backup restore` sets it aside, and brings back the last backup, " + last.Name + "."
+	}
+	return "There is no backup. Run `belay down` and move it away, unless the daemon sets it aside first. Belay starts a new one."
+}
+
+func (e Exam) mainDatabase(ctx context.Context) Finding {
+	d := e.Databases.Main
 	if info, err := os.Stat(d.Path); err != nil || info.Size() == 0 {
+		if e.Config.Home.Served() {
+			return found("database", Fault, "%s is empty or missing", d.Path).remedy("%s", wayBack(ctx, d))
+		}
 		return found("database", OK, "there is none yet")
 	} else if fault, has := faultOf(ctx, "database", d); has {
 		return fault
