@@ -121,6 +121,8 @@ type wait struct {
 	Waits   string
 	Blocker int64
 	WakesAt time.Time
+	// ParkedAt lies ahead if the clock has been set back since, and WakesAt may then be far too late.
+	ParkedAt time.Time `json:",omitzero"`
 }
 
 // visit is what a card forgets when it enters a station. It names the links of the chain by their places, from 1.

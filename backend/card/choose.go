@@ -123,7 +123,7 @@ func (c *change) doWithout(choice chooser.Choice) {
 func (c *change) park(until time.Time, why string) {
 	before := c.State.V
 	c.rest(queued, "It is parked until %s: %s.", plain.Moment(until, clock.Now()), sentence(why))
-	if c.State.V.wait = (wait{Waits: forQuota, WakesAt: until}); !until.Equal(before.WakesAt) {
+	if c.State.V.wait = (wait{Waits: forQuota, WakesAt: until, ParkedAt: clock.Now()}); !until.Equal(before.WakesAt) {
 		c.tell("parked", c.State.V.Detail, nil)
 	}
 }

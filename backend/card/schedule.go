@@ -87,7 +87,7 @@ func (s *Service) survey(ctx context.Context, cards []card, unpark bool) (floor 
 			entry.After, needed = append(entry.After, key), append(needed, id)
 			floor.Ended[key] = true // Only a card that is done can be removed while another needs it.
 		}
-		if !unpark {
+		if !unpark && !st.ParkedAt.After(floor.Now) {
 			entry.ParkedUntil = st.WakesAt
 		}
 		if st.Worktree != "" {

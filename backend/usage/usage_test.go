@@ -124,3 +124,11 @@ func TestPaceAndForecast(t *testing.T) {
 		}
 	}
 }
+
+func TestAWallFromBeforeTheClockWasSetBackHidesNoNewOne(t *testing.T) {
+	b, now := open(t), time.Now().Truncate(time.Second)
+	b.wall(client.Failure{}, now.Add(time.Hour))
+	if wall := b.wall(client.Failure{ResetsAt: now.Add(5 * time.Hour)}, now); !wall.ResetsAt.Equal(now.Add(5 * time.Hour)) {
+		t.Errorf("the wall is %+v", wall)
+	}
+}

@@ -44,10 +44,15 @@ func retryAt(resetsAt, since time.Time, strikes int) time.Time {
 	return since.Add(min(first<<min(strikes, 10), 2*time.Hour))
 }
 
+// overtaken reports whether what is stored is newer than an instant. What lies ahead is from before the clock was set back.
+func overtaken(at time.Time, stored store.Time) bool {
+	return stored.After(at) && !stored.After(clock.Now().Add(time.Second))
+}
+
 // RecordWall keeps a wall that an agent met at an instant.
 func (s *Service) RecordWall(ctx context.Context, tx *store.Tx, id login.ID, failure client.Failure, at time.Time) (Wall, error) {
 	before, known, err := store.One[Wall](ctx, tx, `SELECT * FROM walls WHERE login = ? AND model = ?`, id, failure.Model)
-	if err != nil || before.Since.After(at) {
+	if err != nil || overtaken(at, before.Since) {
 		return before, err
 	}
 	wall := Wall{

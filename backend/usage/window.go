@@ -55,7 +55,7 @@ func (s *Service) Record(ctx context.Context, tx *store.Tx, id login.ID, windows
 		before, known, err := store.One[Window](ctx, tx, `SELECT * FROM usage_readings WHERE (login, name, model) = (?, ?, ?)`, id, w.Name, w.Model)
 		if err != nil {
 			return err
-		} else if before.ReadAt.After(at) || !w.ResetsAt.IsZero() && !w.ResetsAt.After(at) {
+		} else if overtaken(at, before.ReadAt) || !w.ResetsAt.IsZero() && !w.ResetsAt.After(at) {
 			continue
 		}
 		tx.Save(ctx, `INSERT OR REPLACE INTO usage_readings VALUES (:login, :name, :model, :used_percent, :resets_at, :read_at)`, w)

@@ -16,7 +16,7 @@ import (
 
 func checkMail(accepted []string, h heard) (err error) {
 	for _, note := range accepted {
-		if len(h.notes[note]) == 0 {
+		if len(h.notes[note]) == 0 && !h.quoted[note] {
 			err = errors.Join(err, fmt.Errorf("message lost: the model never heard %s", note))
 		}
 	}

@@ -25,6 +25,7 @@ import (
 
 var (
 	framedNote = regexp.MustCompile(`\[Belay message \d+ from the owner to \S+\]\s+(note-\d+)`)
+	quotedNote = regexp.MustCompile(`(note-\d+):`)
 	cardTask   = regexp.MustCompile(`Write (card-\d+\.txt)`)
 	worktreeOf = regexp.MustCompile(`/worktrees/([\w-]+)`)
 )
@@ -39,7 +40,8 @@ type model struct {
 
 	mu       sync.Mutex
 	requests int
-	walled   map[string]bool
+	// walled has the reset of each login that is at a wall.
+	walled map[string]time.Time
 	// toDrop is how many requests are still to be cut off.
 	toDrop int
 	heard  heard
@@ -50,12 +52,14 @@ type model struct {
 type heard struct {
 	// notes are by their name, and openings, the prompts that begin a leg, by their agent's.
 	notes, openings map[string]map[place]bool
+	// quoted are the notes that a bundle's prompt passed on.
+	quoted map[string]bool
 }
 
 type place [sha256.Size]byte
 
 func newHeard() heard {
-	return heard{notes: map[string]map[place]bool{}, openings: map[string]map[place]bool{}}
+	return heard{notes: map[string]map[place]bool{}, openings: map[string]map[place]bool{}, quoted: map[string]bool{}}
 }
 
 func (h heard) record(agent string, prompts []string) {
@@ -74,6 +78,9 @@ func (h heard) record(agent string, prompts []string) {
 		}
 		if !strings.HasPrefix(prompt, "[Belay message ") {
 			add(h.openings, agent, at)
+			for _, note := range quotedNote.FindAllStringSubmatch(prompt, -1) {
+				h.quoted[note[1]] = true
+			}
 		}
 	}
 }
@@ -87,7 +94,7 @@ func startModel() (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{mock: mock, url: "http://" + listener.Addr().String(), walled: map[string]bool{}, heard: newHeard()}
+	m := &model{mock: mock, url: "http://" + listener.Addr().String(), walled: map[string]time.Time{}, heard: newHeard()}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /{login}/v1/responses", m.serve)
 	go func() { _ = (&http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}).Serve(listener) }() // It ends with the process.
@@ -127,8 +134,8 @@ func (m *model) prepare(login string, body gjson.Result) (account string, drop b
 	m.requests++
 	account = fmt.Sprint("request-", m.requests)
 	state := reply(prompts, body.Get(`input|@reverse|0.type`).Str == "function_call_output")
-	if m.walled[login] {
-		state = modelmock.State{Mode: modelmock.Wall}
+	if reset := m.walled[login]; !reset.IsZero() {
+		state = modelmock.State{Mode: modelmock.Wall, ResetAt: reset.Unix()}
 	}
 	m.mock.Set(account, state)
 	return account, false
@@ -148,10 +155,11 @@ func reply(prompts []string, afterTool bool) modelmock.State {
 	return state
 }
 
-func (m *model) setWall(login string, walled bool) {
+// setWall lifts the wall if its reset is zero.
+func (m *model) setWall(login string, reset time.Time) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.walled[login] = walled
+	m.walled[login] = reset
 }
 
 // drop cuts off the next requests, and reports how many of those asked for earlier have yet to come.

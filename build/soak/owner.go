@@ -161,7 +161,7 @@ func (o *owner) hitWall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.model.setWall(from, true)
+	o.model.setWall(from, o.now().Add(72*time.Hour)) // Beyond the clock's next jumps.
 	var note string
 	err = o.await(ctx, "the wall has moved it to "+to, func(a wire.Agent) error {
 		if a.State == "idle" && wire.Or(a.Login, "") == to {
@@ -174,7 +174,7 @@ func (o *owner) hitWall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.model.setWall(from, false)
+	o.model.setWall(from, time.Time{})
 	o.tally(workDone, "hand-offs at a wall", o.agent)
 	return until(ctx, from+" is open", func() error { return o.api.RetryLogin(ctx, from) })
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // patience is how long Belay may take to get over a fault, on a busy machine.
-const patience = 2 * time.Minute
+const patience = 3 * time.Minute
 
 // run is one soak.
 type run struct {

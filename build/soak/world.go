@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"belay/backend/api/local"
@@ -47,7 +48,7 @@ type world struct {
 	folder, disk string
 	api          local.Client
 	model        *model
-	offset       time.Duration
+	offset       atomic.Int64
 }
 
 func makeWorld(ctx context.Context, o options) (w *world, err error) {
@@ -157,9 +158,11 @@ func (w *world) keepEvidence() error {
 
 // moveClock jumps the clock of every process.
 func (w *world) moveClock(by time.Duration) error {
-	w.offset += by
-	return files.Replace(filepath.Join(w.Home, clockFile), fmt.Appendf(nil, "%dms", w.offset.Milliseconds()))
+	offset := time.Duration(w.offset.Add(int64(by)))
+	return files.Replace(filepath.Join(w.Home, clockFile), fmt.Appendf(nil, "%dms", offset.Milliseconds()))
 }
+
+func (w *world) now() time.Time { return time.Now().Add(time.Duration(w.offset.Load())) }
 
 // listed looks for an attention item of a kind, with some words in its title.
 func (w *world) listed(ctx context.Context, kind, words string) error {
