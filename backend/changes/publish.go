@@ -74,7 +74,24 @@ func (s *Service) footprints(ctx context.Context, agents []agent.Agent) (map[str
 		}
 	}
 	s.meetings = meetings
+	for name, footprint := range footprints {
+		footprint.Overlaps = withFewSharers(footprint.Overlaps)
+		footprints[name] = footprint
+	}
 	return footprints, items
+}
+
+// withFewSharers counts the agents in a crowded checkout instead of naming them all, which would make the list of
+// agents grow as their square.
+func withFewSharers(overlaps []wire.Overlap) []wire.Overlap {
+	const crowd, named = 10, 3
+	apart := slices.DeleteFunc(slices.Clone(overlaps), func(o wire.Overlap) bool { return o.Shared })
+	sharers := slices.DeleteFunc(slices.Clone(overlaps), func(o wire.Overlap) bool { return !o.Shared })
+	if len(sharers) < crowd {
+		return overlaps
+	}
+	sharers[named-1].More = len(sharers) - named
+	return slices.Concat(sharers[:named], apart)
 }
 
 func (s *Service) overlap(ctx context.Context, a, b *checkout, meetings map[[2]*checkout]meeting) wire.Overlap {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -41,7 +42,8 @@ func list[T any](a *app, items []T, empty, headings string, row func(T) []string
 			say("%s", empty)
 			return
 		}
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		out := bufio.NewWriter(os.Stdout) // The table writes each cell by itself.
+		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, strings.ReplaceAll(headings, " ", "\t"))
 		for _, item := range items {
 			cells := row(item)
@@ -50,7 +52,7 @@ func list[T any](a *app, items []T, empty, headings string, row func(T) []string
 			}
 			fmt.Fprintln(table, strings.Join(cells, "\t"))
 		}
-		_ = table.Flush() // A closed pipe has nobody to tell.
+		_, _ = table.Flush(), out.Flush() // A closed pipe has nobody to tell.
 	})
 }
 

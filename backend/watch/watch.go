@@ -15,7 +15,7 @@ type Files struct {
 	watcher *fsnotify.Watcher
 
 	mu        sync.Mutex
-	listeners map[string]map[*func()]bool
+	listeners map[string]map[*func(string)]bool
 }
 
 // Start watches until ctx ends.
@@ -24,7 +24,7 @@ func Start(ctx context.Context) (*Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Files{watcher: watcher, listeners: map[string]map[*func()]bool{}}
+	f := &Files{watcher: watcher, listeners: map[string]map[*func(string)]bool{}}
 	go func() {
 		defer watcher.Close()
 		for {
@@ -50,7 +50,7 @@ func (f *Files) tell(change fsnotify.Event) {
 	}
 	for _, path := range []string{change.Name, filepath.Dir(change.Name)} {
 		for changed := range f.listeners[path] {
-			(*changed)()
+			(*changed)(change.Name)
 		}
 	}
 }
@@ -62,13 +62,18 @@ func (f *Files) tellAll() {
 	for path, listeners := range f.listeners {
 		_ = f.watcher.Add(path) // It may have gone.
 		for changed := range listeners {
-			(*changed)()
+			(*changed)(path)
 		}
 	}
 }
 
 // Add calls changed, which must not block, whenever an existing file, or one in an existing folder, changes, until stop is called.
 func (f *Files) Add(path string, changed func()) (stop func(), err error) {
+	return f.AddNamed(path, func(string) { changed() })
+}
+
+// AddNamed is Add for a caller that wants the path of what changed. It is the watched path when that is not known.
+func (f *Files) AddNamed(path string, changed func(path string)) (stop func(), err error) {
 	path = filepath.Clean(path)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -76,7 +81,7 @@ func (f *Files) Add(path string, changed func()) (stop func(), err error) {
 		return nil, err
 	}
 	if f.listeners[path] == nil {
-		f.listeners[path] = map[*func()]bool{}
+		f.listeners[path] = map[*func(string)]bool{}
 	}
 	f.listeners[path][&changed] = true
 	return func() {

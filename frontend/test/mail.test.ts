@@ -38,8 +38,12 @@ test("a message waits behind a draft, and can be read, dismissed and sent again"
 
 test("a turn is interrupted, by itself or for a message, and a reset that fails says so", async ({ page, demo }) => {
   await demo.steer("codex", { mode: "hang" });
-  await demo.belay("codex", "--detach", "--name", "shop", "Add a checkout page");
+  await demo.belay("codex", "--detach", "--name", "shop");
+  // The board resizes the terminal, and Codex can crash if that happens while it draws.
+  await expect.poll(() => demo.agent("shop")).toMatchObject({ state: "idle" });
   await row(page, "Agents", "shop").click();
+  await expectText(section(page, "Terminal")).toContain("Live");
+  await demo.belay("send", "shop", "Add a checkout page");
   await expectText(screen(page)).toContain("to interrupt");
   const outcome = section(page, "Messages").getByRole("status");
   await page.getByLabel("Message to shop").fill("Use cents");

@@ -34,14 +34,16 @@ type Overlap struct {
 	Shared    bool     `json:"shared" doc:"Both work in one checkout. Git cannot tell who changed what, so no files are named."`
 	Files     []string `json:"files" nullable:"false" doc:"Up to 100 files that both have changed, those that conflict first."`
 	Conflicts []string `json:"conflicts" nullable:"false" doc:"Those of the files that git could not merge."`
-	More      int      `json:"more" doc:"How many more files both have changed."`
+	More      int      `json:"more" doc:"How many more files both have changed. In the last shared entry of a crowded checkout, how many more agents share it."`
 }
 
 // String continues a sentence about the agent, and names a few of the files.
 func (o Overlap) String() string {
 	const few = 5
 	verb, files := "overlaps", o.Files
-	if o.Shared {
+	if o.Shared && o.More > 0 {
+		return fmt.Sprintf("shares its checkout with %s and %d more", o.Agent, o.More)
+	} else if o.Shared {
 		return "shares its checkout with " + o.Agent
 	} else if len(o.Conflicts) > 0 {
 		verb, files = "conflicts", o.Conflicts

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"belay/backend/api/wire"
@@ -89,18 +90,27 @@ func (s *Service) changed(home Home) {
 	}
 }
 
+// isHousekeeping tells the databases that a client keeps beside its conversations. It writes them even when idle, and
+// none is read here.
+func isHousekeeping(path string) bool { return strings.HasPrefix(filepath.Ext(path), ".sqlite") }
+
 // watch follows those of a home's folders that changed last.
 func (s *Service) watch(home Home, folders map[string]time.Time) {
 	wanted := slices.SortedFunc(maps.Keys(folders), func(a, b string) int { return folders[b].Compare(folders[a]) })
 	wanted = wanted[:min(len(wanted), mostWatched())]
 	s.watching.Lock()
 	defer s.watching.Unlock()
+	changed := func(path string) {
+		if !isHousekeeping(path) {
+			s.changed(home)
+		}
+	}
 	before, after, added := s.watches[home], map[string]func(){}, false
 	for _, folder := range wanted {
 		if stop, watched := before[folder]; watched {
 			after[folder] = stop
 			delete(before, folder)
-		} else if stop, err := s.Files.Add(filepath.Join(home.Dir, folder), func() { s.changed(home) }); err == nil {
+		} else if stop, err := s.Files.AddNamed(filepath.Join(home.Dir, folder), changed); err == nil {
 			after[folder], added = stop, true // The sweep covers a folder that cannot be watched.
 		}
 	}
