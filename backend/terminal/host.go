@@ -59,12 +59,16 @@ type host struct {
 	life sync.Mutex
 	legs map[string]*leg
 
+	// reporting keeps reports out of a journal that has closed. It comes between life and mu.
+	reporting sync.Mutex
+
 	// mu is never held while waiting on a program or a viewer.
 	mu       sync.Mutex
 	current  *leg      // changed under both locks
 	keyboard *keyboard // likewise; nil while no program runs
 	audience
 	picture
+	queries
 	notice *posted // nil while there is none
 	typing
 	unstored   unstored

@@ -22,7 +22,7 @@ type audience struct {
 	// Until a program has drawn, a new viewer is sent the lines said so far and keeps what it was showing.
 	drawn bool
 	said  []byte
-	exit  *int
+	exit  *int // set under host.reporting too
 }
 
 // lead is the viewer that sets the size and answers queries, or nil.
@@ -112,8 +112,9 @@ func plain(text string) string {
 
 // promote gives the lead to a viewer that has typed. It needs mu.
 func (h *host) promote(v *viewer) {
-	if v != nil {
-		v.silent = false
+	if v != nil && v.silent {
+		h.screen()
+		v.silent = v.overdue > 0
 	}
 	if at := slices.Index(h.viewers, v); at > 0 && !v.Mute {
 		h.screen() // The queries so far were put to the lead as it was.
@@ -167,6 +168,7 @@ func (h *host) redraw(v *viewer) {
 	} else {
 		v.send(tagRedraw, h.said)
 	}
+	v.overdue = 0 // It may never have had those queries.
 	h.cover(v)
 }
 

@@ -28,18 +28,23 @@ func (h *host) report(entry Entry) error {
 	} else if err := checkPayload(entry.Payload); err != nil {
 		return err
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
+	h.reporting.Lock()
+	defer h.reporting.Unlock()
 	if h.exit != nil {
 		return ErrGone
 	}
-	h.record(entry)
+	err := h.journal.Append(entry) // Without mu, or keys and output would wait for the disk.
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.recorded(err)
 	return nil
 }
 
 // record needs mu, as does all that follows.
-func (h *host) record(entry Entry) {
-	h.retryAfter(h.journal.Append(entry))
+func (h *host) record(entry Entry) { h.recorded(h.journal.Append(entry)) }
+
+func (h *host) recorded(err error) {
+	h.retryAfter(err)
 	h.records.fire()
 	h.changed()
 }

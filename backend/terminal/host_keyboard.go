@@ -29,9 +29,8 @@ func (h *host) input(from *viewer, piece keys.Piece) {
 		}
 	case piece.Kind == keys.Passive:
 		h.keyboard.offer(piece.Data)
-	case from == h.lead() && !from.silent:
-		h.keyboard.offer(piece.Data)
-		h.takeUnanswered()
+	default:
+		h.replied(from, piece.Data)
 	}
 }
 

@@ -268,6 +268,8 @@ func (h *host) interrupt(pressedOn *keyboard, code int) {
 // shut leaves the folder ready for another holder and tells the viewers. It needs life.
 func (h *host) shut(code int, lastScreen []byte, ended bool) {
 	logFailure(files.Replace(h.file(screenFile), lastScreen))
+	h.reporting.Lock()
+	defer h.reporting.Unlock()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.post(Notice{})

@@ -6,10 +6,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -213,33 +217,87 @@ func TestViewersComeFirstAndNoJudgeSeesAStaleScreen(t *testing.T) {
 	})
 }
 
-func TestTheEmulatorAnswersForALeadThatDoesNot(t *testing.T) {
+func TestEachQueryIsAnsweredOnce(t *testing.T) {
+	t.Parallel()
+	// A step is the program's output, the terminal's input after a "<", or a long silence.
+	const silence = ""
+	for name, c := range map[string]struct {
+		steps []string
+		want  string
+	}{
+		"a lead that answers": {
+			[]string{"\x1b[6n", "<\x1b[9;9R", silence, "\x1b[?u\x1b[c", "<\x1b[?1c"}, "\x1b[9;9R\x1b[?1c",
+		},
+		"queries that it may not know": {
+			[]string{"\x1b]11;?\a\x1b[?6n", silence, "\x1b[6n", "<\x1b[9;9R"}, "\x1b[9;9R",
+		},
+		"a stopped lead, after many that it did not know": {
+			[]string{strings.Repeat("\x1b]11;?\a", 500), silence, "ab\x1b[?u\x1b[6n"}, "\x1b[?0u\x1b[1;3R",
+		},
+		"late answers": {
+			[]string{"\x1b[6n", silence, "\x1b[5n", "<\x1b[9;9R", "<\x1b[0n", "<x", "\x1b[6n", "<\x1b[8;8R"}, "\x1b[1;1R\x1b[0nx\x1b[8;8R",
+		},
+		"keys before its late answers": {
+			[]string{"\x1b[6n", silence, "\x1b[c", "<x", "<\x1b[9;9R", "<y", "<\x1b[?1c", "<z", "\x1b[6n", "<\x1b[8;8R"},
+			"\x1b[1;1R\x1b[?62;22cxyz\x1b[8;8R",
+		},
+		"the focus of a lead that never answers": {
+			[]string{"\x1b[5n", silence, "<\x1b[O"}, "\x1b[0n\x1b[O",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				in := newInner(t)
+				b := in.viewer(attached).follow()
+				for _, step := range append(c.steps, silence) {
+					if input, typed := strings.CutPrefix(step, "<"); typed {
+						b.send(input)
+					} else if in.print([]byte(step)); step == silence {
+						time.Sleep(2 * answerWithin)
+					}
+					synctest.Wait()
+				}
+				equal(t, "the program read", in.programRead(), c.want)
+			})
+		})
+	}
+}
+
+func TestAnAnswerBehindALongPasteIsKept(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		in := newInner(t)
+		program, keys := io.Pipe()
+		in.keyboard.unplug()
+		in.keyboard = newKeyboard(keys)
 		b := in.viewer(attached).follow()
-		ask := func(query, reply string) {
-			in.print([]byte(query))
-			b.send(reply)
-			time.Sleep(2 * answerWithin)
+		for range keyboardQueue {
+			b.send("x")
 		}
-		ask("\x1b[6n", "\x1b[9;9R")
-		ask("\x1b[?u\x1b[c", "\x1b[?1c")
-		equal(t, "after its answers", in.programRead(), "\x1b[9;9R\x1b[?1c")
-		ask("\x1b]11;?\a", "")
-		equal(t, "after a query that it may not know", in.programRead(), "\x1b[9;9R\x1b[?1c")
-		b.send("\x1b[I")
-
-		before := len(in.programRead())
-		ask("ab\x1b[6n", "")
-		equal(t, "after its silence", in.programRead()[before:], "\x1b[1;3R")
-		in.print([]byte("\x1b[5n"))
-		b.send("\x1b[9;9R")
-		equal(t, "after one more query, and its late answer", in.programRead()[before:], "\x1b[1;3R\x1b[0n")
-
-		b.send("x")
-		before = len(in.programRead())
-		ask("\x1b[6n", "\x1b[8;8R")
-		equal(t, "once it has typed", in.programRead()[before:], "\x1b[8;8R")
+		b.send("\x1b[0n")
+		synctest.Wait()
+		time.AfterFunc(time.Minute, func() { _ = keys.Close() })
+		read, _ := io.ReadAll(program)
+		equal(t, "the program read", string(read), strings.Repeat("x", keyboardQueue)+"\x1b[0n")
 	})
+}
+
+func TestASlowDiskHoldsUpNeitherKeysNorOutput(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.run("cat")
+	disk := filepath.Join(r.file(journalFolder), "next") // The journal's next write waits here for a reader.
+	must(t, syscall.Mkfifo(disk, 0o600))
+	reported := make(chan error)
+	go func() {
+		reported <- r.do(t.Context(), request{Op: opReport, Kind: Hook, Data: make([]byte, 1<<20)})
+	}()
+	slow, err := os.Open(disk)
+	must(t, err)
+	defer slow.Close()
+	defer time.AfterFunc(patience, func() { _ = slow.Close() }).Stop()
+	r.press("typed meanwhile")
+	r.shows("typed meanwhile")
+	_, err = io.Copy(io.Discard, slow)
+	must(t, errors.Join(err, <-reported))
 }

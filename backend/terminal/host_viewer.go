@@ -22,8 +22,10 @@ type viewer struct {
 	aligned bool    // its rows are known to be the screen's, which a notice needs
 	covered *string // the notice that it shows
 	person  presence
-	// silent is set from a query that it left unanswered until it types. Meanwhile the emulator answers in its place.
+	// silent is set from a query that it left unanswered until it has caught up and typed. Meanwhile the emulator answers
+	// in its place, and overdue counts the common answers that may still come from it, too late.
 	silent   bool
+	overdue  int
 	missedAt time.Time // when it last lost output by being slow
 }
 

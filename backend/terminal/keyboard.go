@@ -65,9 +65,9 @@ func (k *keyboard) push(data []byte) *stroke {
 	return s
 }
 
-// offer drops what there is no room for.
+// offer drops what there is no room for. Typing never takes all of the room.
 func (k *keyboard) offer(data []byte) {
-	if k != nil && len(data) > 0 && k.waiting() < keyboardQueue {
+	if k != nil && len(data) > 0 && k.waiting() < 2*keyboardQueue {
 		k.push(data)
 	}
 }

@@ -14,6 +14,8 @@ const (
 	typingLasts = 30 * time.Second
 )
 
+const focusIn, focusOut = "\x1b[I", "\x1b[O"
+
 type focus int
 
 const (
@@ -37,7 +39,7 @@ func (p *presence) note(piece keys.Piece, now time.Time) {
 	case keys.Passive:
 		p.stirredAt = now
 	case keys.Reply:
-		in, out := bytes.LastIndex(piece.Data, []byte("\x1b[I")), bytes.LastIndex(piece.Data, []byte("\x1b[O"))
+		in, out := bytes.LastIndex(piece.Data, []byte(focusIn)), bytes.LastIndex(piece.Data, []byte(focusOut))
 		if out > in {
 			p.focus = blurred
 		} else if in > out {
