@@ -10,7 +10,7 @@ import (
 
 // knownModes are those that the emulator claims to support.
 var knownModes = []int{
-	1, modeOrigin, modeWrap, modeCursor, 1000, 1002, 1003, modeFocus, 1006, modeAltAndSave, modePaste, modeSynchronise,
+	1, modeOrigin, modeWrap, modeCursor, 1000, 1002, 1003, modeFocus, modeMouseSGR, modeAltAndSave, modePaste, modeSynchronise,
 }
 
 func (e *Emulator) reply(format string, args ...any) {

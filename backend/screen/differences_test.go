@@ -40,6 +40,10 @@ var differences = []difference{
 		output: "👍🏽⚠️\x1b[5Gx", want: "👍🏽⚠️x",
 	},
 	{
+		reason: "spaces do not wrap a row of Hindi or Thai, which some clients pad too far",
+		output: "कि       \r\nx", want: "कि\nx",
+	},
+	{
 		reason: "broken UTF-8 shows as a replacement character, and is not dropped",
 		output: "a\xe2\x82b", want: "a\uFFFDb",
 	},

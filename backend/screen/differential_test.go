@@ -4,6 +4,7 @@ package screen
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,41 @@ func TestTmuxReadsTheCapturesAndTheirRedrawsAlike(t *testing.T) {
 	}
 }
 
+// A session is all that a real client printed at 93x27: its start, a draft, a streamed reply in Japanese, and a menu.
+func TestTmuxFollowsWholeSessionsAlike(t *testing.T) {
+	t.Parallel()
+	m := startTmux(t)
+	for _, client := range []string{"claude", "codex", "gemini", "pi"} {
+		output, err := os.ReadFile("testdata/sessions/" + client + ".ansi")
+		if err != nil {
+			t.Fatal(err)
+		}
+		e, shown := New(93, 27), 0
+		m.reset(93, 27)
+		for end := 1; end <= len(output); end++ {
+			e.Feed(output[end-1 : end])
+			if end == len(output) || end-shown > len(output)/12 && e.state.parser.state == inText {
+				m.feed(string(output[shown:end]))
+				m.mustShow(t, e, fmt.Sprint(client, " at byte ", end))
+				shown = end
+			}
+		}
+	}
+}
+
+func TestTmuxGivesSyllablesAsManyCells(t *testing.T) {
+	t.Parallel()
+	m, e := startTmux(t), New(30, 12)
+	output := ""
+	for word := range strings.FieldsSeq("नमस्ते हिन्दी বাংলা தமிழ் ทำงาน น้ำ မြန်မာ ﾊﾟｿｺﾝ مَرْحَبًا \u1112\u1161\u11ab") {
+		output += word + "\x1b[20Gx\r\n"
+	}
+	e.Feed([]byte(output))
+	m.reset(30, 12)
+	m.feed(output)
+	m.mustShow(t, e, output)
+}
+
 // A step is one piece of generated output. Its kind is the sequence without numbers, or a word.
 type step struct {
 	kind, output string
@@ -50,7 +86,7 @@ var steps = rapid.Custom(func(t *rapid.T) step {
 	}
 	switch rapid.SampledFrom([]string{"text", "count", "text", "control", "pair", "wide", "style", "erase", "mode", "mark"}).Draw(t, "group") {
 	case "text":
-		return oneOf("text", "", "A", "WORD ", "lqkx", "A LONGER LINE OF 123", "é", "─│", "Ж❯")
+		return oneOf("text", "", "A", "WORD ", "lqkx", "A LONGER LINE OF 123", "é", "─│", "Ж❯", "ｶﾞ")
 	case "wide":
 		return oneOf("wide", "日", "本語", "한", "🙂", "✅")
 	case "mark":

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
@@ -9,9 +10,10 @@ import (
 
 const (
 	// maxCluster is how many bytes one cell holds. The longest emoji takes 35.
-	maxCluster = 64
-	firstMark  = 0x300
-	joiner     = 0x200d
+	maxCluster  = 64
+	firstMark   = 0x300
+	firstSymbol = 0x2010
+	joiner      = 0x200d
 )
 
 // lineDrawing is DEC's special graphics, which replace the characters from '_' to '~'.
@@ -96,7 +98,7 @@ func (e *Emulator) print(r rune) {
 	width := 1
 	if r >= firstMark {
 		width = displaywidth.Rune(r)
-		mayJoin := width == 0 || e.last != 0 && (e.afterJoiner || !standsAlone(r))
+		mayJoin := width == 0 || e.last != 0 && (e.afterJoiner && r >= firstSymbol || continues(r))
 		if e.afterJoiner = r == joiner; mayJoin && e.join(r, width == 0) {
 			return
 		}
@@ -106,11 +108,15 @@ func (e *Emulator) print(r rune) {
 	e.put(r, &look, width)
 }
 
-// standsAlone spares the commonest characters the segmenter: Greek and Cyrillic, punctuation, symbols and frames,
-// kana and Han, and Hangul syllables.
-func standsAlone(r rune) bool {
-	return r < 0x483 || r >= 0x2010 && r < 0x2c00 || r >= 0x3041 && r < 0xa000 || r >= 0xac00 && r < 0xd7a4
+// continues is true of what has a width and yet may end another character: skin tones, halves of flags, and the
+// vowels and finals of Hangul. Any other, such as a vowel sign of Hindi or Thai, gets a cell, as in most terminals.
+func continues(r rune) bool {
+	return r >= 0x1f3fb && r <= 0x1f3ff || r >= 0x1f1e6 && r <= 0x1f1ff || r >= 0x1160 && r < 0x1200 || r >= 0xd7b0 && r < 0xd800
 }
+
+// miscounted is true of the scripts from Devanagari to Myanmar, to whose syllables Pi and Gemini give too few cells.
+// So they pad such a row past the edge, and a wrap would put all their later drawing on the wrong rows.
+func miscounted(c cell) bool { return c.char >= 0x900 && c.char < 0x10a0 }
 
 // join adds a character to the cell before the cursor if it belongs there, and tells whether it is dealt with.
 func (e *Emulator) join(r rune, zeroWidth bool) bool {
@@ -149,7 +155,7 @@ func (e *Emulator) join(r rune, zeroWidth bool) bool {
 func (e *Emulator) put(char rune, look *pen, width int) {
 	g, wraps := &e.grid, e.state.on(modeWrap)
 	if g.x+width > e.cols {
-		if !wraps {
+		if !wraps || char == ' ' && slices.ContainsFunc(*g.line(), miscounted) {
 			e.last = 0
 			return
 		}

@@ -54,6 +54,9 @@ func (s *settings) redo(out []byte) []byte {
 	for _, mode := range s.flipped.all() {
 		out = appendMode(out, mode, s.on(mode))
 	}
+	if s.on(modeMouseSGR) && s.on(modeMouseRxvt) { // The last one set wins, and programs ask for the better one last.
+		out = appendMode(out, modeMouseSGR, true)
+	}
 	for i, color := range s.colors {
 		out = appendIf(out, color != "", fmt.Sprintf("\x1b]%d;%s\a", 10+i, color))
 	}

@@ -71,7 +71,7 @@ func TestCells(t *testing.T) {
 func TestClustersTakeOneCellHoweverTheyArrive(t *testing.T) {
 	for cluster, width := range map[string]int{
 		"e\u0301": 1, "⚠": 1, "⚠\ufe0f": 2, "1\ufe0f\u20e3": 2, "👍🏽": 2, "🇩🇪": 2, "👩\u200d👩\u200d👧": 2, "❤\ufe0f\u200d🔥": 2,
-		"🏃\u200d♀\ufe0f": 2, "\u1112\u1161\u11ab": 2, "कि": 1, "a\u200b": 1,
+		"🏃\u200d♀\ufe0f": 2, "\u1112\u1161\u11ab": 2, "कु": 1, "a\u200b": 1,
 	} {
 		e := New(4, 3)
 		for _, b := range []byte(cluster + cluster + "\r\n123" + cluster) {
@@ -84,10 +84,10 @@ func TestClustersTakeOneCellHoweverTheyArrive(t *testing.T) {
 	}
 }
 
-func TestTheShortWaysAgreeWithUnicode(t *testing.T) {
+func TestTheShortWayAgreesWithUnicode(t *testing.T) {
 	for r := rune(firstMark); r <= 0xffff; r++ {
 		width, joins := displaywidth.Rune(r), graphemes.FromString("a"+string(r)).First() != "a"
-		if simple(r) && (width != 1 || joins) || standsAlone(r) && width > 0 && joins {
+		if simple(r) && (width != 1 || joins) {
 			t.Errorf("%U has width %d, and joins: %t", r, width, joins)
 		}
 	}
@@ -216,12 +216,27 @@ func TestUndoIsEmptyAfterATidyProgram(t *testing.T) {
 	}
 }
 
+func TestUndoTurnsOffNothingThatIsUsuallyOn(t *testing.T) {
+	tracker := NewTracker()
+	if tracker.Feed([]byte("\x1b[?2h\x1b[?7h\x1b[?8h\x1b[?25h")); len(tracker.Undo()) > 0 {
+		t.Errorf("undo is %q", tracker.Undo())
+	}
+}
+
+func TestARedrawEndsOnTheBetterEncodingOfTheMouse(t *testing.T) {
+	e := New(10, 2)
+	e.Feed([]byte("\x1b[?1000h\x1b[?1015h\x1b[?1006h"))
+	if redraw := string(e.Redraw(2)); strings.LastIndex(redraw, "?1006h") < strings.LastIndex(redraw, "?1015h") {
+		t.Errorf("the redraw is %q", redraw)
+	}
+}
+
 var output = rapid.Custom(func(t *rapid.T) []byte {
 	return []byte(strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
 		"a", "word ", "a longer line", "é", "\r\n", "\r\n", "\n\n\n", "\r", "\b", "\x1b[A", "\x1b[3;4H", "\x1b[K", "\x1b[J", "\x1b[1J",
 		"\x1b[1;32m", "\x1b[44m", "\x1b[m", "\x1b[2;4r", "\x1b[r", "\x1b[L", "\x1b[2P", "\x1b[?1049h", "\x1b[?1049l",
 		"\x1b[?25l", "\x1b[?2004h", "\x1b[>5u", "\x1b[<u", "\x1b]0;title\x1b\\",
-		"日", "⚠\ufe0f", "👩\u200d👧", "\u0301", "\x1b[3b", "\x1b7", "\x1b8", "\x1b[?6h", "\x1b[?7l", "\x1b[?7h", "\x1b[4h", "\x1b[4l",
+		"日", "कि", "⚠\ufe0f", "👩\u200d👧", "\u0301", "\x1b[3b", "\x1b7", "\x1b8", "\x1b[?6h", "\x1b[?7l", "\x1b[?7h", "\x1b[4h", "\x1b[4l",
 		"\x1b(0", "\x1b(B", "\t", "\x1bH", "\x1b[2\nC",
 	}), 0, 60).Draw(t, "parts"), ""))
 })

@@ -9,11 +9,15 @@ import (
 
 // DEC private modes.
 const (
+	modeANSI        = 2
 	modeColumns     = 3
 	modeOrigin      = 6
 	modeWrap        = 7
+	modeRepeatKeys  = 8
 	modeCursor      = 25
 	modeFocus       = 1004
+	modeMouseSGR    = 1006
+	modeMouseRxvt   = 1015
 	modeSaveCursor  = 1048
 	modeAltAndSave  = 1049
 	modePaste       = 2004
@@ -79,7 +83,9 @@ type kittyKeys struct {
 	pushed []int
 }
 
-func onByDefault(mode int) bool { return mode == modeWrap || mode == modeCursor }
+func onByDefault(mode int) bool {
+	return mode == modeWrap || mode == modeCursor || mode == modeANSI || mode == modeRepeatKeys
+}
 
 func altMode(mode int) bool { return mode == 47 || mode == 1047 || mode == modeAltAndSave }
 
