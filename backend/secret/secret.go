@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"belay/backend/environ"
 )
 
@@ -50,6 +52,17 @@ var namesSecret = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // Scrub replaces everything that looks like a credential, and the value of each variable of env named like one.
 func Scrub(text string, env environ.Env) string {
+	// A colour hides the edge of a secret, or splits it, and whoever shows the text drops the colour later.
+	if strings.Contains(text, "\x1b") {
+		bare := ansi.Strip(text)
+		if scrubbed := replaceSecrets(bare, env); scrubbed != bare {
+			return scrubbed
+		}
+	}
+	return replaceSecrets(text, env)
+}
+
+func replaceSecrets(text string, env environ.Env) string {
 	found := findSecrets(text)
 	for _, entry := range env {
 		if name, value, _ := strings.Cut(entry, "="); len(value) >= 8 && strings.Contains(text, value) && namesSecret().MatchString(name) {

@@ -41,6 +41,21 @@ func TestSecretsGo(t *testing.T) {
 	}
 }
 
+func TestColoursHideNoSecret(t *testing.T) {
+	random := "Zq8vN3xT1bK7mW4yR9cJ2hF6"
+	for text, want := range map[string]string{
+		"bad key \x1b[31msk-" + random + "\x1b[0m.":           "bad key [redacted].",
+		"\x1b[1;31mDB_PASSWORD\x1b[m\x1b[K=correcthorse":      "DB_PASSWORD=[redacted]",
+		"found \x1b[31msk-\x1b[m" + random:                    "found [redacted]",
+		"\x1b]0;use sk-" + random + "\a\x1b[32mok\x1b[m":      "\x1b]0;use [redacted]\a\x1b[32mok\x1b[m",
+		"\x1b[32mall 12 tests of the token bucket pass\x1b[m": "\x1b[32mall 12 tests of the token bucket pass\x1b[m",
+	} {
+		if got := secret.Scrub(text, nil); got != want {
+			t.Errorf("%q became %q, not %q", text, got, want)
+		}
+	}
+}
+
 func TestOrdinaryTextStays(t *testing.T) {
 	for _, text := range []string{
 		"Fix the password reset form: the token is missing from the link.",
