@@ -30,19 +30,11 @@ const (
 	notStarted = -1
 )
 
-// head keeps the start of a stream, and lets the rest go by.
-type head struct{ strings.Builder }
-
-func (h *head) Write(data []byte) (int, error) {
-	h.Builder.Write(data[:min(len(data), maxOutput-h.Len())])
-	return len(data), nil
-}
-
 // execute gives standard output, or standard error if a command failed with none.
 func (t task) execute(ctx context.Context, env environ.Env) (output string, code int) {
 	ctx, cancel := context.WithTimeout(ctx, t.Timeout)
 	defer cancel()
-	var stdout, stderr head
+	stdout, stderr := shell.Head{Limit: maxOutput}, shell.Head{Limit: maxOutput}
 	cmd := shell.Command(ctx, t.Command)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = t.Cwd, env, &stdout, &stderr, time.Second
 	if !filepath.IsAbs(t.Cwd) {

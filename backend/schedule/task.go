@@ -28,11 +28,11 @@ const (
 
 // task is one file. If Problem is set it cannot run, and only Repo, File and Name can be relied on.
 type task struct {
-	Repo, File                                               string
-	Name, Schedule, Command, Message, Condition, Target, Cwd string
-	Timeout                                                  time.Duration
-	Enabled                                                  bool
-	Problem                                                  string
+	Repo, File                                    string
+	Name, Schedule, Command, Message, Target, Cwd string
+	Timeout                                       time.Duration
+	Enabled                                       bool
+	Problem                                       string
 
 	changed time.Time
 	// when is nil for a task that runs as the daemon starts.
@@ -123,7 +123,6 @@ func (t *task) set(key string, node *yaml.Node) (err error) {
 	case key == "condition" && len(value) > maxCondition:
 		err = fmt.Errorf("a condition is at most %d KiB; move the rest into the command", maxCondition>>10)
 	case key == "condition" && value != "":
-		t.Condition = value
 		if t.condition, err = compile(value); err != nil {
 			err = fmt.Errorf("the condition is not JavaScript: %w", err)
 		}
