@@ -2,8 +2,6 @@ package api
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +9,7 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/caller"
 	"belay/backend/fault"
+	"belay/backend/git"
 )
 
 func (s *Server) repositoryRoute() {
@@ -25,7 +24,7 @@ func (s *Server) repositories(ctx context.Context) ([]wire.Repository, error) {
 	for _, room := range rooms {
 		if room.Repo == nil || room.Archived {
 			continue
-		} else if _, plainFolder := os.Lstat(filepath.Join(*room.Repo, ".git")); plainFolder == nil {
+		} else if git.IsRoot(*room.Repo) {
 			found = append(found, wire.Repository{Name: room.Name, Path: *room.Repo})
 		}
 	}

@@ -2,7 +2,6 @@ package changes
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -28,7 +27,7 @@ func rootOf(dir string) string {
 		return ""
 	}
 	root := git.Root(dir)
-	if _, err := os.Lstat(filepath.Join(root, ".git")); err != nil {
+	if !git.IsRoot(root) {
 		return ""
 	}
 	return root

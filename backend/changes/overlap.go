@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -108,7 +107,7 @@ func conflicts(ctx context.Context, a, b *snapshot) ([]string, error) {
 	// Git takes a colon in the name for a separator unless it is quoted.
 	both := git.Folder{Dir: a.git.Dir, Env: a.git.Env.With(`GIT_ALTERNATE_OBJECT_DIRECTORIES="` + filepath.ToSlash(b.objects) + `"`)}
 	listed, err := both.Run(ctx, "merge-tree", "--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages", "-z", a.commit, b.commit)
-	if treeAndFiles := fields(listed); saidNo(err) && len(treeAndFiles) > 0 {
+	if treeAndFiles := git.Fields(listed); git.SaidNo(err) && len(treeAndFiles) > 0 {
 		return treeAndFiles[1:], nil
 	}
 	return nil, err
@@ -122,13 +121,6 @@ func (s *snapshot) makeCommit(ctx context.Context) (err error) {
 	if s.head != "" {
 		args = append(args, "-p", s.head)
 	}
-	anyone := s.git.Env.With("GIT_AUTHOR_NAME=Belay", "GIT_AUTHOR_EMAIL=belay@localhost", "GIT_COMMITTER_NAME=Belay", "GIT_COMMITTER_EMAIL=belay@localhost")
-	s.commit, err = git.Folder{Dir: s.git.Dir, Env: anyone}.Run(ctx, args...)
+	s.commit, err = s.git.AsBelay().Run(ctx, args...)
 	return err
-}
-
-// saidNo tells git's answer "no" from its failure.
-func saidNo(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == 1
 }

@@ -71,7 +71,7 @@ func (s *snapshot) discard() {
 func checkUntracked(ctx context.Context, checkout git.Folder) error {
 	listed, err := checkout.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	var size int64
-	for i, path := range fields(listed) {
+	for i, path := range git.Fields(listed) {
 		if info, err := os.Lstat(filepath.Join(checkout.Dir, path)); err == nil {
 			size += info.Size()
 		}
@@ -80,10 +80,6 @@ func checkUntracked(ctx context.Context, checkout git.Folder) error {
 		}
 	}
 	return err
-}
-
-func fields(output string) []string {
-	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
 }
 
 func (s *snapshot) compare(ctx context.Context, bases []string) (err error) {
@@ -113,7 +109,7 @@ func (s *snapshot) forkPoint(ctx context.Context, bases []string) (string, error
 		return s.head, err
 	}
 	fork, err := s.git.Run(ctx, append([]string{"merge-base", s.head}, strings.Fields(known)...)...)
-	if saidNo(err) { // The histories are unrelated.
+	if git.SaidNo(err) { // The histories are unrelated.
 		return s.head, nil
 	}
 	return fork, err

@@ -82,7 +82,7 @@ func (c *checkout) worthWatching(ctx context.Context, folder git.Folder) ([]stri
 			ranks[dir] = 1 + strings.Count(dir, "/")
 		}
 	}
-	for _, name := range fields(listed) {
+	for _, name := range git.Fields(listed) {
 		if add(path.Dir(name)); strings.HasSuffix(name, "/") {
 			someFolders(c.root, path.Dir(name), add)
 		}

@@ -74,8 +74,7 @@ func (r *repository) grewFrom(ctx context.Context, old, tip string) bool {
 	if old == "" || old == tip {
 		return old != ""
 	}
-	_, err := r.git.Run(ctx, "merge-base", "--is-ancestor", old, tip)
-	return err == nil
+	return r.git.IsAncestor(ctx, old, tip)
 }
 
 // lastBefore follows first parents from a commit to the first that was made before an instant. It is "" if none was.

@@ -3,23 +3,14 @@ package git
 import (
 	"context"
 	"os"
-	"path/filepath"
 )
 
 // Carry changes the checkout's files from one tree to another, with no change to its index or refs. It changes
 // nothing if a file that it would write is no longer as in the first tree. Ignored files have no such protection.
 func (f Folder) Carry(ctx context.Context, from, to string) error {
-	index, err := f.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
-	if err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp("", "belay-index")
-	if err != nil {
-		return err
-	}
+	f, scratch, err := f.withOwnIndex(ctx)
 	defer os.RemoveAll(scratch)
-	f.index = filepath.Join(scratch, "index")
-	if err := copyIndex(index, f.index); err != nil {
+	if err != nil {
 		return err
 	} else if _, err := f.Run(ctx, "read-tree", "--reset", "--no-recurse-submodules", from); err != nil {
 		return err

@@ -16,8 +16,8 @@ func MainCheckout(dir string) string {
 		dir = resolved
 	}
 	root := Root(dir)
-	private := follow(root, ".git")
-	if private == "" || follow(private, "gitdir") != filepath.Join(root, ".git") {
+	private := Follow(root, ".git")
+	if private == "" || Follow(private, "gitdir") != filepath.Join(root, ".git") {
 		return root
 	}
 	if common := filepath.Dir(filepath.Dir(private)); filepath.Base(common) == ".git" {
@@ -30,16 +30,22 @@ func MainCheckout(dir string) string {
 	return root
 }
 
-// follow reads a file that holds a path, or gives "".
-func follow(dir, name string) string {
-	content, err := os.ReadFile(filepath.Join(dir, name))
-	if err != nil {
+// PointedAt reads one of the files by which git ties a worktree to its repository. One that cannot be read gives "".
+func PointedAt(file string) string {
+	content, _ := os.ReadFile(file)
+	target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
+	if target == "" {
 		return ""
+	} else if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
 	}
-	path := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
+	return filepath.Clean(target)
+}
+
+// Follow is PointedAt with no link in the path, and "" if nothing is there.
+func Follow(dir, name string) (path string) {
+	if path = PointedAt(filepath.Join(dir, name)); path != "" {
+		path, _ = filepath.EvalSymlinks(path)
 	}
-	path, _ = filepath.EvalSymlinks(path)
 	return path
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -33,6 +34,12 @@ func (f Folder) With(settings ...string) Folder {
 		f.Env = f.Env.With(fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, value), fmt.Sprint("GIT_CONFIG_COUNT=", n+1))
 		n++
 	}
+	return f
+}
+
+// AsBelay makes commits in Belay's name, which needs no identity of the user's.
+func (f Folder) AsBelay() Folder {
+	f.Env = f.Env.With("GIT_AUTHOR_NAME=Belay", "GIT_AUTHOR_EMAIL=belay@localhost", "GIT_COMMITTER_NAME=Belay", "GIT_COMMITTER_EMAIL=belay@localhost")
 	return f
 }
 
@@ -84,4 +91,15 @@ func (f Folder) Branch(ctx context.Context) string {
 	defer cancel()
 	branch, _ := f.Run(ctx, "branch", "--show-current")
 	return branch
+}
+
+// Fields splits what a command that was given -z printed.
+func Fields(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+}
+
+// SaidNo tells git's answer "no" from its failure.
+func SaidNo(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
 }

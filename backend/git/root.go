@@ -6,10 +6,16 @@ import (
 	"strings"
 )
 
+// IsRoot reports whether dir is the top of a checkout.
+func IsRoot(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
 // Root is the top of the checkout that dir is in, or dir itself. It starts no process, so any command may ask.
 func Root(dir string) string {
 	for at := dir; ; at = filepath.Dir(at) {
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
+		if IsRoot(at) {
 			return at
 		}
 		if filepath.Dir(at) == at {
@@ -24,11 +30,7 @@ func Repository(dir string) string {
 		dir = resolved
 	}
 	root := Root(dir)
-	link, _ := os.ReadFile(filepath.Join(root, ".git")) // Only a worktree or a submodule has a file there.
-	private := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
-	if !filepath.IsAbs(private) {
-		private = filepath.Join(root, private)
-	}
+	private := PointedAt(filepath.Join(root, ".git")) // Only a worktree or a submodule has a file there.
 	if main, _, isWorktree := strings.Cut(filepath.ToSlash(private), "/.git/worktrees/"); isWorktree {
 		return filepath.FromSlash(main)
 	}

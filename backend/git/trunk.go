@@ -22,3 +22,9 @@ func (f Folder) Trunk(ctx context.Context) string {
 	}
 	return f.Branch(ctx)
 }
+
+// IsAncestor reports whether a commit is in the history of another. Any failure is a no.
+func (f Folder) IsAncestor(ctx context.Context, commit, of string) bool {
+	_, err := f.Run(ctx, "merge-base", "--is-ancestor", commit, of)
+	return err == nil
+}
