@@ -19,12 +19,12 @@ func (p *port) permissions() {
 		prefix := strings.TrimSuffix(strings.TrimSuffix(pattern, ":*"), " *")
 		switch {
 		case permission.Decision == "allow":
-			p.note(portable.Dropped, portable.Permissions, item, "agy may allow more by it, and that cannot be checked")
+			p.Note(portable.Dropped, portable.Permissions, item, "agy may allow more by it, and that cannot be checked")
 		case tool != "Bash" || strings.ContainsAny(prefix, "*()") || strings.HasPrefix(prefix, "regex:"):
-			p.note(portable.Loosened, portable.Permissions, item, "only a rule on the first words of a shell command is carried to agy")
+			p.Note(portable.Loosened, portable.Permissions, item, "only a rule on the first words of a shell command is carried to agy")
 		default:
 			rule := porting.JSON("command(" + cmp.Or(prefix, "*") + ")")
-			porting.Place(&p.Port, portable.Permissions,
+			p.Place(portable.Permissions,
 				managed.Piece{Kind: managed.JSONItem, Path: path, Key: []string{"permissions", permission.Decision}, Content: rule}, item)
 		}
 	}

@@ -34,7 +34,7 @@ func (Client) Port(request portable.PortRequest) portable.Port {
 	p.permissions()
 	for _, component := range (Client{}).Holds() {
 		if slices.ContainsFunc(p.Placements, func(each portable.Placement) bool { return each.Component == component }) {
-			p.note(portable.Remark, component, "", "unverified: the format is from public documents, and Belay has never run agy")
+			p.Note(portable.Remark, component, "", "unverified: the format is from public documents, and Belay has never run agy")
 		}
 	}
 	return p.Port
@@ -52,9 +52,9 @@ func (p *port) rules() {
 	shared := reader.Inline(portable.Rules, path)
 	check := func(component portable.Component, text string) {
 		if !strings.Contains(shared, text) {
-			p.note(portable.Dropped, component, string(component), "not all of it is in %s, which is Gemini CLI's and is not written to", path)
+			p.Note(portable.Dropped, component, string(component), "not all of it is in %s, which is Gemini CLI's and is not written to", path)
 		} else if text != "" {
-			p.note(portable.Remark, component, string(component), "agy reads %s itself", path)
+			p.Note(portable.Remark, component, string(component), "agy reads %s itself", path)
 		}
 	}
 	check(portable.Rules, harness.Rules)
@@ -77,7 +77,7 @@ func (p *port) hooks() {
 	for _, original := range p.request.Harness.Hooks {
 		hook, err := Client{}.HookDialect().Carry(p.request, original)
 		if err != nil {
-			p.note(portable.Dropped, portable.Hooks, original.Label(), "%v", err)
+			p.Note(portable.Dropped, portable.Hooks, original.Label(), "%v", err)
 			continue
 		}
 		handler := entry{"command", hook.Command, hook.Timeout}
@@ -89,7 +89,7 @@ func (p *port) hooks() {
 	}
 	if len(items) > 0 {
 		piece := managed.Piece{Kind: managed.JSONMember, Path: p.path("config", "hooks.json"), Key: []string{"belay-harness"}, Content: porting.JSON(set)}
-		porting.Place(&p.Port, portable.Hooks, piece, items...)
+		p.Place(portable.Hooks, piece, items...)
 	}
 }
 
@@ -101,7 +101,7 @@ func (p *port) subagents() {
 		}
 		model, _ := porting.OwnersRung(p.request.Ladder, subagent.Model)
 		if model == "" && subagent.Model != "" {
-			p.note(portable.Remark, portable.Subagents, subagent.Name,
+			p.Note(portable.Remark, portable.Subagents, subagent.Name,
 				"no model of agy's is known for %s, so it inherits one; map it under agents.modelLadder in policy.json", subagent.Model)
 		}
 		text := frontmatter.Render(managed.Stamp, subagent.Prompt,
@@ -109,25 +109,17 @@ func (p *port) subagents() {
 			frontmatter.Field{Key: "description", Value: cmp.Or(subagent.Description, subagent.Name)},
 			frontmatter.Field{Key: "model", Value: model},
 			frontmatter.Field{Key: "tools", Value: tools})
-		p.placeFile(portable.Subagents, subagent.Name, p.path("config", "agents", subagent.Name+".md"), text)
+		p.PlaceFile(portable.Subagents, p.path("config", "agents", subagent.Name+".md"), text, subagent.Name)
 	}
 }
 
 func (p *port) commands() {
 	for _, command := range p.request.Harness.Commands {
-		p.placeFile(portable.Commands, command.Name, p.path("config", "commands", strings.ReplaceAll(command.Name, ":", "/")+".md"),
-			frontmatter.Render(managed.Stamp, command.Prompt, frontmatter.Field{Key: "description", Value: command.Description}))
+		p.PlaceFile(portable.Commands, p.path("config", "commands", strings.ReplaceAll(command.Name, ":", "/")+".md"),
+			frontmatter.Render(managed.Stamp, command.Prompt, frontmatter.Field{Key: "description", Value: command.Description}), command.Name)
 	}
 }
 
 func (p *port) path(names ...string) string {
 	return filepath.Join(p.request.Login.Env.UserHome(), ".gemini", filepath.Join(names...))
-}
-
-func (p *port) note(kind portable.NoteKind, component portable.Component, item, format string, args ...any) {
-	porting.Note(&p.Port, kind, component, item, format, args...)
-}
-
-func (p *port) placeFile(component portable.Component, item, path, text string) {
-	porting.Place(&p.Port, component, managed.Piece{Kind: managed.File, Path: path, Content: text}, item)
 }

@@ -32,13 +32,13 @@ func (p *port) servers() {
 		content := porting.JSON(entry{server.Command, server.Args, server.Dir, env, server.URL, server.Headers})
 		if _, reference, found := strings.Cut(content, "${"); found {
 			name, _, _ := strings.Cut(reference, "}")
-			p.note(portable.Dropped, portable.Servers, server.Name, "agy does not fill in ${%s}; add this server to agy yourself", name)
+			p.Note(portable.Dropped, portable.Servers, server.Name, "agy does not fill in ${%s}; add this server to agy yourself", name)
 			continue
 		}
 		if len(inherited) > 0 {
-			p.note(portable.Remark, portable.Servers, server.Name, "export %s before you start agy", strings.Join(inherited, " and "))
+			p.Note(portable.Remark, portable.Servers, server.Name, "export %s before you start agy", strings.Join(inherited, " and "))
 		}
 		piece := managed.Piece{Kind: managed.JSONMember, Path: p.path("config", "mcp_config.json"), Key: []string{"mcpServers", server.Name}, Content: content}
-		porting.Place(&p.Port, portable.Servers, piece, server.Name)
+		p.Place(portable.Servers, piece, server.Name)
 	}
 }

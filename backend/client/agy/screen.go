@@ -37,17 +37,13 @@ func (Client) ReadScreen(s screen.Snapshot) client.Prompt {
 		bottom++
 	}
 	marker := s.Cell(0, top)
-	if !s.Cursor.Visible || marker.Content != ">" || marker.Fg != markerColor || !isRule(s, top-1) || !isRule(s, bottom+1) {
+	if !s.Cursor.Visible || marker.Content != ">" || marker.Fg != markerColor || !promptbox.IsRule(s, top-1) || !promptbox.IsRule(s, bottom+1) {
 		if working || isStatusOverRule(s) {
 			return client.Prompt{Reason: client.ReasonWorking, Working: true}
 		}
 		return client.Prompt{Reason: client.ReasonUnknown}
 	}
 	return promptbox.Box{Screen: dimHints(s, top), Top: top, Bottom: bottom, Width: s.Cols - promptbox.Indent}.Read(working)
-}
-
-func isRule(s screen.Snapshot, y int) bool {
-	return s.Cell(0, y).Content == "─" && s.Cell(s.Cols-1, y).Content == "─"
 }
 
 // isStatusOverRule knows the moment when a turn starts: its status is being written over the box's lower rule.

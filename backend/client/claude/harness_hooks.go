@@ -89,9 +89,9 @@ func (p *port) hooks() {
 	for _, original := range p.request.Harness.Hooks {
 		switch hook, err := (Client{}).HookDialect().Carry(p.request, original); {
 		case err != nil:
-			p.note(portable.Dropped, portable.Hooks, original.Label(), "%v", err)
+			p.Note(portable.Dropped, portable.Hooks, original.Label(), "%v", err)
 		case settings.Get("disableAllHooks").Bool():
-			p.note(portable.Dropped, portable.Hooks, original.Label(), "disableAllHooks is set in %s", p.path("settings.json"))
+			p.Note(portable.Dropped, portable.Hooks, original.Label(), "disableAllHooks is set in %s", p.path("settings.json"))
 		default:
 			value := group{hook.Matcher, []entry{{"command", hook.Command, hook.Timeout, hook.Async}}}
 			p.placeSetting(portable.Hooks, original.Label(), value, "hooks", hook.Event)

@@ -44,7 +44,7 @@ func (p *port) agreement(component portable.Component, text string) {
 	name, home := string(component), p.request.Login.Env.UserHome()
 	own := porting.Reader{Disk: p.request.Disk, Home: home}
 	if strings.Contains("\n"+own.Inline(component, p.path("CLAUDE.md"))+"\n", "\n"+text+"\n") {
-		p.note(portable.Remark, component, name, "%s has this text already", p.path("CLAUDE.md"))
+		p.Note(portable.Remark, component, name, "%s has this text already", p.path("CLAUDE.md"))
 		return
 	}
 	// The import starts from ~ where it can, since CLAUDE.md may be a link into a dotfiles repository.
@@ -54,8 +54,8 @@ func (p *port) agreement(component portable.Component, text string) {
 		target = "~/" + inHome
 	}
 	line := "@" + strings.ReplaceAll(filepath.ToSlash(target), " ", `\ `) + "\n"
-	p.placeFile(component, name, file, "<!-- "+managed.Stamp+" -->\n\n"+text+"\n")
-	porting.Place(&p.Port, component, managed.Piece{Kind: managed.TextRegion, Path: p.path("CLAUDE.md"), Key: []string{name}, Content: line}, name)
+	p.PlaceFile(component, file, "<!-- "+managed.Stamp+" -->\n\n"+text+"\n", name)
+	p.Place(component, managed.Piece{Kind: managed.TextRegion, Path: p.path("CLAUDE.md"), Key: []string{name}, Content: line}, name)
 }
 
 // skills are linked as they are, so one with text that Claude Code alone would run cannot go.
@@ -66,7 +66,7 @@ func (p *port) skills() {
 		_, err := request.Disk.Stat(p.path("skills", skill.Name))
 		runs := err != nil && porting.ShellInPrompt().MatchString(text)
 		if runs {
-			p.note(portable.Dropped, portable.Skills, skill.Name, "Claude Code would run the !`command` in its SKILL.md, which is only text at the source; link it yourself if you want that")
+			p.Note(portable.Dropped, portable.Skills, skill.Name, "Claude Code would run the !`command` in its SKILL.md, which is only text at the source; link it yourself if you want that")
 		}
 		return runs
 	})
@@ -76,9 +76,9 @@ func (p *port) skills() {
 func (p *port) commands() {
 	for _, command := range p.request.Harness.Commands {
 		path := p.path("commands", strings.ReplaceAll(command.Name, ":", "/")+".md")
-		p.placeFile(portable.Commands, command.Name, path, frontmatter.Render(managed.Stamp, command.Prompt,
+		p.PlaceFile(portable.Commands, path, frontmatter.Render(managed.Stamp, command.Prompt,
 			frontmatter.Field{Key: "description", Value: command.Description},
-			frontmatter.Field{Key: "argument-hint", Value: command.ArgumentHint}))
+			frontmatter.Field{Key: "argument-hint", Value: command.ArgumentHint}), command.Name)
 	}
 }
 
@@ -86,14 +86,6 @@ func (p *port) path(names ...string) string {
 	return filepath.Join(configDir(p.request.Login), filepath.Join(names...))
 }
 
-func (p *port) note(kind portable.NoteKind, component portable.Component, item, format string, args ...any) {
-	porting.Note(&p.Port, kind, component, item, format, args...)
-}
-
-func (p *port) placeFile(component portable.Component, item, path, text string) {
-	porting.Place(&p.Port, component, managed.Piece{Kind: managed.File, Path: path, Content: text}, item)
-}
-
 func (p *port) placeSetting(component portable.Component, item string, value any, key ...string) {
-	porting.Place(&p.Port, component, managed.Piece{Kind: managed.JSONItem, Path: p.path("settings.json"), Key: key, Content: porting.JSON(value)}, item)
+	p.Place(component, managed.Piece{Kind: managed.JSONItem, Path: p.path("settings.json"), Key: key, Content: porting.JSON(value)}, item)
 }

@@ -100,11 +100,11 @@ func (p *port) servers() {
 	}
 	for _, server := range p.request.Harness.Servers {
 		if server.Dir != "" {
-			p.note(portable.Dropped, portable.Servers, server.Name, "Claude Code cannot start a server in a folder of its own")
+			p.Note(portable.Dropped, portable.Servers, server.Name, "Claude Code cannot start a server in a folder of its own")
 			continue
 		}
 		value := entry{server.Transport, server.Command, server.Args, server.Env, server.URL, server.Headers}
-		porting.Place(&p.Port, portable.Servers, managed.Piece{
+		p.Place(portable.Servers, managed.Piece{
 			Kind: managed.JSONMember, Path: stateFile(p.request.Login), Key: []string{"mcpServers", server.Name}, Content: porting.JSON(value), BesideSignIn: true,
 		}, server.Name)
 	}

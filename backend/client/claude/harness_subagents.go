@@ -72,16 +72,16 @@ func (p *port) subagents() {
 			tools = slices.DeleteFunc(tools, writes)
 		}
 		if agent.ReadOnly && len(tools) == 0 {
-			p.note(portable.Dropped, portable.Subagents, agent.Name, "it is read-only, and in Claude Code all its tools can write")
+			p.Note(portable.Dropped, portable.Subagents, agent.Name, "it is read-only, and in Claude Code all its tools can write")
 			continue
 		}
 		model, effort := p.model(agent)
-		p.placeFile(portable.Subagents, agent.Name, p.path("agents", agent.Name+".md"), frontmatter.Render(managed.Stamp, agent.Prompt,
+		p.PlaceFile(portable.Subagents, p.path("agents", agent.Name+".md"), frontmatter.Render(managed.Stamp, agent.Prompt,
 			frontmatter.Field{Key: "name", Value: agent.Name},
 			frontmatter.Field{Key: "description", Value: cmp.Or(agent.Description, agent.Name)},
 			frontmatter.Field{Key: "tools", Value: strings.Join(tools, ", ")},
 			frontmatter.Field{Key: "model", Value: model},
-			frontmatter.Field{Key: "effort", Value: effort}))
+			frontmatter.Field{Key: "effort", Value: effort}), agent.Name)
 	}
 }
 
@@ -91,7 +91,7 @@ func (p *port) model(agent portable.Subagent) (model, effort string) {
 	if to, owners := porting.OwnersRung(p.request.Ladder, model); to != "" {
 		model, effort = to, cmp.Or(owners, effort)
 	} else if model != "" && porting.Tier(model) == "" {
-		p.note(portable.Remark, portable.Subagents, agent.Name, "the model %s is on no ladder, and is passed on as it is", model)
+		p.Note(portable.Remark, portable.Subagents, agent.Name, "the model %s is on no ladder, and is passed on as it is", model)
 	}
 	if effort == "minimal" || effort == "none" {
 		effort = "low"

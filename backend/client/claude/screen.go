@@ -27,7 +27,7 @@ func (Client) ReadScreen(s screen.Snapshot) client.Prompt {
 		return client.Prompt{Reason: client.ReasonUnknown}
 	}
 	top, bottom := s.Cursor.Y, s.Cursor.Y
-	for top > 0 && s.Cell(0, top).Content == " " && !isRule(s, top-1) {
+	for top > 0 && s.Cell(0, top).Content == " " && !promptbox.IsRule(s, top-1) {
 		top--
 	}
 	for bottom+1 < s.Rows && s.Cell(0, bottom+1).Content == " " {
@@ -36,7 +36,7 @@ func (Client) ReadScreen(s screen.Snapshot) client.Prompt {
 	glyph := s.Cell(0, top).Content + s.Cell(1, top).Content
 	scrolled := glyph == "  " && strings.Contains(s.Row(top-1), "↑")
 	shell := glyph == "!\u00a0"
-	framed := isRule(s, top-1) && isRule(s, bottom+1) && s.Cursor.X >= promptbox.Indent
+	framed := promptbox.IsRule(s, top-1) && promptbox.IsRule(s, bottom+1) && s.Cursor.X >= promptbox.Indent
 	if !framed || glyph != "❯\u00a0" && !shell && !scrolled {
 		return readDialog(s)
 	}
@@ -50,11 +50,6 @@ func (Client) ReadScreen(s screen.Snapshot) client.Prompt {
 		prompt.Reason, prompt.Draft = client.ReasonDraft, "…"+prompt.Draft
 	}
 	return prompt
-}
-
-// isRule allows for labels in the line, such as the conversation's name.
-func isRule(s screen.Snapshot, y int) bool {
-	return s.Cell(0, y).Content == "─" && s.Cell(s.Cols-1, y).Content == "─"
 }
 
 // working needs several signs: a draft or a narrow window hides the footer's, and streamed text the spinner.
@@ -82,7 +77,7 @@ func working(box promptbox.Box) bool {
 
 func readDialog(s screen.Snapshot) client.Prompt {
 	top := s.Cursor.Y
-	for top > 0 && !isRule(s, top) && s.Cell(0, top).Content != "▔" {
+	for top > 0 && !promptbox.IsRule(s, top) && s.Cell(0, top).Content != "▔" {
 		top--
 	}
 	var below strings.Builder

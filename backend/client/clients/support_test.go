@@ -28,7 +28,7 @@ func supportTable() string {
 	head, rule, notes := "| |", "|---|", ""
 	for _, c := range clients.All() {
 		head, rule = head+" "+c.Title(), rule+"---|"
-		if unverified, ok := c.(interface{ Unverified() string }); ok {
+		if unverified, ok := c.(client.Unverifiable); ok {
 			head += " (unverified)"
 			notes += fmt.Sprintf("\n**%s is unverified.** %s\n", c.Title(), unverified.Unverified())
 		}

@@ -23,9 +23,9 @@ func (Client) Holds() []portable.Component { return portable.Components() }
 // porter collects what one home needs.
 type porter struct {
 	portable.PortRequest
+	portable.Port
 	home   string
 	config harnessConfig
-	port   portable.Port
 }
 
 // Port implements portable.Destination.
@@ -37,22 +37,22 @@ func (Client) Port(request portable.PortRequest) portable.Port {
 	p.commands(p.skills())
 	p.subagents()
 	if err != nil {
-		p.note(portable.Failed, portable.Hooks, "", "%v", err)
-		p.note(portable.Failed, portable.Servers, "", "%v", err)
+		p.Note(portable.Failed, portable.Hooks, "", "%v", err)
+		p.Note(portable.Failed, portable.Servers, "", "%v", err)
 		p.permissions(nil)
-		return p.port
+		return p.Port
 	}
 	p.hooks()
 	p.permissions(p.servers())
-	return p.port
+	return p.Port
 }
 
 func (p *porter) rules() {
 	path := rulesFile(p.Disk, p.home)
-	porting.PlaceRules(&p.port, p.Harness, path)
+	porting.PlaceRules(&p.Port, p.Harness, path)
 	own, _ := p.Disk.Read(path)
 	if limit := cmp.Or(p.config.MaxRules, maxQuietRules); len(own)+len(p.Harness.Rules)+len(p.Harness.Identity) > limit {
-		p.note(portable.Remark, portable.Rules, "", "Codex reads all of %s, but warns above %d bytes; raise its project_doc_max_bytes", path, limit)
+		p.Note(portable.Remark, portable.Rules, "", "Codex reads all of %s, but warns above %d bytes; raise its project_doc_max_bytes", path, limit)
 	}
 }
 
@@ -65,20 +65,12 @@ func rulesFile(disk portable.Disk, home string) string {
 	return filepath.Join(home, "AGENTS.md")
 }
 
-func (p *porter) note(kind portable.NoteKind, component portable.Component, item, format string, args ...any) {
-	porting.Note(&p.port, kind, component, item, format, args...)
-}
-
-func (p *porter) place(component portable.Component, piece managed.Piece, items ...string) {
-	porting.Place(&p.port, component, piece, items...)
-}
-
 // placeTables adds a region to config.toml, unless Codex could then no longer load it.
 func (p *porter) placeTables(component portable.Component, region, tables string, items ...string) error {
 	if decodeTOML(p.config.path, p.config.text+"\n"+tables, &table{}) != nil {
 		return fmt.Errorf("%s has its place in an inline table or array, to which nothing can be added; write that with [headers]", p.config.path)
 	}
-	p.place(component, managed.Piece{Kind: managed.TOMLRegion, Path: p.config.path, Key: []string{region}, Content: tables}, items...)
+	p.Place(component, managed.Piece{Kind: managed.TOMLRegion, Path: p.config.path, Key: []string{region}, Content: tables}, items...)
 	return nil
 }
 

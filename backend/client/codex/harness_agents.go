@@ -60,7 +60,7 @@ func (p *porter) subagents() {
 	own := readSubagents(&porting.Reader{Disk: p.Disk, Home: p.Login.Env.UserHome()}, p.home, p.config)
 	for _, agent := range p.Harness.Subagents {
 		note := func(kind portable.NoteKind, format string, args ...any) {
-			p.note(kind, portable.Subagents, agent.Name, format, args...)
+			p.Note(kind, portable.Subagents, agent.Name, format, args...)
 		}
 		if slices.ContainsFunc(own, func(each portable.Subagent) bool { return each.Name == agent.Name }) {
 			note(portable.Dropped, "Codex has a subagent of this name already, which is left as it is")
@@ -91,7 +91,7 @@ func (p *porter) subagents() {
 			continue
 		}
 		path := filepath.Join(p.home, "agents", fileName(agent.Name)+".toml")
-		p.place(portable.Subagents, managed.Piece{Kind: managed.File, Path: path, Content: stampComment + string(text)}, agent.Name)
+		p.Place(portable.Subagents, managed.Piece{Kind: managed.File, Path: path, Content: stampComment + string(text)}, agent.Name)
 	}
 }
 

@@ -90,11 +90,11 @@ func (f *hookFile) hasHooks() bool {
 func (p *porter) hooks() {
 	own, err := readHookFiles(p.Disk, p.home)
 	if err != nil {
-		p.note(portable.Failed, portable.Hooks, "", "%v", err)
+		p.Note(portable.Failed, portable.Hooks, "", "%v", err)
 		return
 	}
 	if len(p.Harness.Hooks) > 0 && (p.config.Features["hooks"] == false || p.config.Features["codex_hooks"] == false) {
-		p.note(portable.Dropped, portable.Hooks, "", "hooks are turned off under [features] in %s", p.config.path)
+		p.Note(portable.Dropped, portable.Hooks, "", "hooks are turned off under [features] in %s", p.config.path)
 		return
 	}
 	inJSON := own[1].hasHooks() && !own[0].hasHooks()
@@ -103,12 +103,12 @@ func (p *porter) hooks() {
 		item := hook.Label()
 		carried, err := Client{}.HookDialect().Carry(p.PortRequest, hook)
 		if err != nil {
-			p.note(portable.Dropped, portable.Hooks, item, "%v", err)
+			p.Note(portable.Dropped, portable.Hooks, item, "%v", err)
 			continue
 		}
 		event, group := carried.Event, groupOf(carried)
 		if event == "SessionEnd" && hook.Timeout > maxEndTimeout {
-			p.note(portable.Remark, portable.Hooks, item, "Codex gives it only %d seconds", maxEndTimeout)
+			p.Note(portable.Remark, portable.Hooks, item, "Codex gives it only %d seconds", maxEndTimeout)
 		}
 		if group.in(wanted[0][event]) || group.in(wanted[1][event]) {
 			continue
@@ -119,15 +119,15 @@ func (p *porter) hooks() {
 			continue
 		}
 		if !inJSON {
-			p.note(portable.Remark, portable.Hooks, item, "config.toml has its hooks inline, so this goes to hooks.json, and Codex warns that both have some")
+			p.Note(portable.Remark, portable.Hooks, item, "config.toml has its hooks inline, so this goes to hooks.json, and Codex warns that both have some")
 		}
 		wanted[1][event] = append(wanted[1][event], group)
-		p.place(portable.Hooks, managed.Piece{
+		p.Place(portable.Hooks, managed.Piece{
 			Kind: managed.JSONItem, Path: filepath.Join(p.home, hooksJSON), Key: []string{"hooks", event}, Content: group.json(),
 		}, item)
 	}
 	if err := p.trustHooks(own, wanted); err != nil {
-		p.note(portable.Failed, portable.Hooks, "", "%v", err)
+		p.Note(portable.Failed, portable.Hooks, "", "%v", err)
 	}
 }
 

@@ -99,7 +99,7 @@ func (p *porter) permissions(servers []string) {
 	for _, permission := range p.Harness.Permissions {
 		item := permission.Decision + " " + permission.Rule
 		if slices.ContainsFunc(servers, func(server string) bool { return toolOf(permission.Rule, server) != "" }) {
-			p.note(portable.Remark, portable.Permissions, item, "it is a setting of its MCP server in Codex")
+			p.Note(portable.Remark, portable.Permissions, item, "it is a setting of its MCP server in Codex")
 		} else if words := p.prefixFor(permission, item); words != nil {
 			for i, word := range words {
 				words[i] = strconv.Quote(word)
@@ -110,8 +110,8 @@ func (p *porter) permissions(servers []string) {
 	}
 	if lines != nil {
 		path := filepath.Join(p.home, "rules", "belay.rules")
-		p.place(portable.Permissions, managed.Piece{Kind: managed.File, Path: path, Content: stampComment + strings.Join(lines, "")}, items...)
-		p.note(portable.Remark, portable.Permissions, "",
+		p.Place(portable.Permissions, managed.Piece{Kind: managed.File, Path: path, Content: stampComment + strings.Join(lines, "")}, items...)
+		p.Note(portable.Remark, portable.Permissions, "",
 			"Codex runs an allowed command outside its sandbox, and applies no rule to a command line with a redirection or a variable")
 	}
 }
@@ -119,7 +119,7 @@ func (p *porter) permissions(servers []string) {
 // prefixFor returns the words of a permission's rule, if it gets one, and notes how the two differ.
 func (p *porter) prefixFor(permission portable.Permission, item string) []string {
 	note := func(kind portable.NoteKind, format string, args ...any) {
-		p.note(kind, portable.Permissions, item, format, args...)
+		p.Note(kind, portable.Permissions, item, format, args...)
 	}
 	const onlyPrefixes = "Codex's rules match only the first whole words of a shell command"
 	words, extent := prefixOf(permission.Rule)

@@ -75,11 +75,11 @@ func (p *porter) servers() (placed []string) {
 			err = p.placeServer(name, server.Name, entry)
 		}
 		if err != nil {
-			p.note(portable.Dropped, portable.Servers, server.Name, "%v", err)
+			p.Note(portable.Dropped, portable.Servers, server.Name, "%v", err)
 			continue
 		}
 		if name != server.Name {
-			p.note(portable.Remark, portable.Servers, server.Name, "Codex does not allow this name, so it is %s there", name)
+			p.Note(portable.Remark, portable.Servers, server.Name, "Codex does not allow this name, so it is %s there", name)
 		}
 		taken[name], placed = true, append(placed, server.Name)
 	}
@@ -177,7 +177,7 @@ func (p *porter) remoteServer(server portable.Server) (mcpServer, error) {
 			entry.HeaderVars[header] = variableOf(value)
 		case reference().MatchString(value):
 			entry.HeaderVars[header] = strings.ToUpper(keepOnly("MCP_"+server.Name+"_"+header, "", '_'))
-			p.note(portable.Remark, portable.Servers, server.Name, "Codex takes the whole %s header from one variable: export %s=%s",
+			p.Note(portable.Remark, portable.Servers, server.Name, "Codex takes the whole %s header from one variable: export %s=%s",
 				header, entry.HeaderVars[header], shellWord(value))
 		default:
 			entry.Headers[header] = value

@@ -25,7 +25,7 @@ func skillDirs(home, userHome string) []string {
 func (p *porter) skills() (loadable []portable.Skill) {
 	for _, skill := range p.Harness.Skills {
 		if flaw := p.flawOf(skill); flaw != "" {
-			p.note(portable.Dropped, portable.Skills, skill.Name, "Codex cannot load it: %s", flaw)
+			p.Note(portable.Dropped, portable.Skills, skill.Name, "Codex cannot load it: %s", flaw)
 		} else {
 			loadable = append(loadable, skill)
 		}
@@ -33,7 +33,7 @@ func (p *porter) skills() (loadable []portable.Skill) {
 	request := p.PortRequest
 	request.Harness.Skills = loadable
 	dirs := skillDirs(p.home, p.Login.Env.UserHome())
-	porting.LinkSkills(&p.port, request, dirs[0], dirs[1:]...)
+	porting.LinkSkills(&p.Port, request, dirs[0], dirs[1:]...)
 	return loadable
 }
 
@@ -76,7 +76,7 @@ func (p *porter) commands(skills []portable.Skill) {
 	for _, command := range p.Harness.Commands {
 		name := keepOnly(command.Name, ":-", '-')
 		note := func(kind portable.NoteKind, format string, args ...any) {
-			p.note(kind, portable.Commands, command.Name, format, args...)
+			p.Note(kind, portable.Commands, command.Name, format, args...)
 		}
 		switch {
 		case taken[fileName(name)]:
@@ -90,13 +90,13 @@ func (p *porter) commands(skills []portable.Skill) {
 		}
 		taken[fileName(name)] = true
 		dir := filepath.Join(dirs[0], "belay-commands", fileName(name))
-		p.place(portable.Commands, managed.Piece{Kind: managed.File, Path: filepath.Join(dir, "SKILL.md"), Content: commandSkill(name, command)}, command.Name)
-		p.place(portable.Commands, managed.Piece{
+		p.Place(portable.Commands, managed.Piece{Kind: managed.File, Path: filepath.Join(dir, "SKILL.md"), Content: commandSkill(name, command)}, command.Name)
+		p.Place(portable.Commands, managed.Piece{
 			Kind: managed.File, Path: filepath.Join(dir, "agents", "openai.yaml"), Content: stampComment + "policy:\n  allow_implicit_invocation: false\n",
 		}, command.Name)
 	}
 	if len(p.Harness.Commands) > 0 {
-		p.note(portable.Remark, portable.Commands, "", "Codex has them as skills: type $name in place of /name")
+		p.Note(portable.Remark, portable.Commands, "", "Codex has them as skills: type $name in place of /name")
 	}
 }
 

@@ -40,11 +40,11 @@ func (p *port) commands() {
 		name := command.Name
 		if slices.Contains(taken, name) {
 			name = "user." + name // Gemini CLI would choose the same, and say so at each start.
-			p.note(portable.Remark, portable.Commands, command.Name, "Gemini CLI has a /%s, so this one is /%s", command.Name, name)
+			p.Note(portable.Remark, portable.Commands, command.Name, "Gemini CLI has a /%s, so this one is /%s", command.Name, name)
 		}
 		file := commandFile{strings.TrimSpace(command.Description + " " + command.ArgumentHint), p.prompt(command)}
 		text, _ := toml.Marshal(file) // It holds only text.
-		p.placeFile(portable.Commands, p.path("commands", strings.ReplaceAll(name, ":", "/")+".toml"), stampComment+string(text), command.Name)
+		p.PlaceFile(portable.Commands, p.path("commands", strings.ReplaceAll(name, ":", "/")+".toml"), stampComment+string(text), command.Name)
 	}
 }
 
@@ -59,7 +59,7 @@ func (p *port) prompt(command portable.Command) string {
 		start := max(match[0], match[4])
 		shell := strings.TrimSpace(text[max(match[2], match[6]):max(match[3], match[7])])
 		if !fitsInjection(shell) {
-			p.note(portable.Remark, portable.Commands, command.Name, "Gemini CLI cannot run %q beforehand, so it stays text", shell)
+			p.Note(portable.Remark, portable.Commands, command.Name, "Gemini CLI cannot run %q beforehand, so it stays text", shell)
 			continue
 		}
 		// Gemini CLI quotes the arguments itself.
@@ -69,7 +69,7 @@ func (p *port) prompt(command portable.Command) string {
 	}
 	out.WriteString(promptText(text[done:]))
 	if oneArgument().MatchString(text) {
-		p.note(portable.Remark, portable.Commands, command.Name, "Gemini CLI has no numbered arguments, so the model is given them all")
+		p.Note(portable.Remark, portable.Commands, command.Name, "Gemini CLI has no numbered arguments, so the model is given them all")
 		out.WriteString("\n\nThe arguments, for which any numbered placeholders above stand: " + ownArguments)
 	}
 	return out.String()

@@ -25,7 +25,7 @@ func (p *port) hooks() {
 	const day = 24 * 60 * 60 // Node ends a much longer time-out at once.
 	for _, original := range p.request.Harness.Hooks {
 		if hook, err := (Client{}).HookDialect().Carry(p.request, original); err != nil {
-			p.note(portable.Dropped, portable.Hooks, original.Label(), "%v", err)
+			p.Note(portable.Dropped, portable.Hooks, original.Label(), "%v", err)
 		} else if !p.refuses(portable.Hooks, original.Label()) {
 			value := group{hook.Matcher, []entry{{"command", hookName(original), managed.Stamp, hook.Command, min(hook.Timeout, day) * 1000}}}
 			p.placeSetting(portable.Hooks, managed.JSONItem, []string{"hooks", hook.Event}, value, original.Label())

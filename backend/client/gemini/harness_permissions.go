@@ -53,11 +53,11 @@ func (p *port) permissions() {
 				each.shortfall = "it would allow what " + loosened[i].Decision + " " + loosened[i].Rule + " restricts, which Gemini CLI cannot hold"
 			}
 			if each.shortfall != "" {
-				p.note(portable.Dropped, portable.Permissions, item, "%s", each.shortfall)
+				p.Note(portable.Dropped, portable.Permissions, item, "%s", each.shortfall)
 				continue
 			}
 		} else if each.shortfall != "" {
-			p.note(portable.Loosened, portable.Permissions, item, "%s", each.shortfall)
+			p.Note(portable.Loosened, portable.Permissions, item, "%s", each.shortfall)
 		}
 		if len(each.rule.Tools) > 0 {
 			policy.Rules, items = append(policy.Rules, decide(each.rule, each.Decision)), append(items, item)
@@ -69,7 +69,7 @@ func (p *port) permissions() {
 	text, _ := toml.Marshal(policy) // It holds only text and numbers.
 	p.noteOverriddenAsks()
 	path := p.path("policies", "belay-harness.toml")
-	p.placeFile(portable.Permissions, path, stampComment+string(text), items...)
+	p.PlaceFile(portable.Permissions, path, stampComment+string(text), items...)
 	// This setting takes the place of the folder.
 	if paths := texts(p.settings.Get("policyPaths")); len(paths) > 0 && !slices.Contains(paths, p.path("policies")) {
 		p.placeSetting(portable.Permissions, managed.JSONItem, []string{"policyPaths"}, keepDollars(path))
@@ -83,7 +83,7 @@ func (p *port) noteOverriddenAsks() {
 	for _, ask := range p.request.Harness.Permissions {
 		overrides := func(each portable.Permission) bool { return each.Decision == "allow" && overlap(each.Rule, ask.Rule) }
 		if i := slices.IndexFunc(owned, overrides); ask.Decision == "ask" && i >= 0 {
-			p.note(portable.Loosened, portable.Permissions, "ask "+ask.Rule, "Gemini CLI's own settings or policies allow %s, which wins", owned[i].Rule)
+			p.Note(portable.Loosened, portable.Permissions, "ask "+ask.Rule, "Gemini CLI's own settings or policies allow %s, which wins", owned[i].Rule)
 		}
 	}
 }

@@ -26,8 +26,8 @@ func (Client) Port(request portable.PortRequest) portable.Port {
 	p := port{request: request}
 	var err error
 	if p.settings, err = readObject(request.Disk, p.path("settings.json")); err != nil {
-		p.note(portable.Failed, portable.Hooks, "", "%v", err)
-		p.note(portable.Failed, portable.Servers, "", "%v", err)
+		p.Note(portable.Failed, portable.Hooks, "", "%v", err)
+		p.Note(portable.Failed, portable.Servers, "", "%v", err)
 	} else {
 		p.hooks()
 		p.servers()
@@ -44,23 +44,15 @@ func (Client) Port(request portable.PortRequest) portable.Port {
 func (p *port) refuses(component portable.Component, item string) bool {
 	reason := switchedOff(p.settings, component)
 	if reason != "" {
-		p.note(portable.Dropped, component, item, "%s", reason)
+		p.Note(portable.Dropped, component, item, "%s", reason)
 	}
 	return reason != ""
 }
 
 func (p *port) path(names ...string) string { return configPath(p.request.Login, names...) }
 
-func (p *port) note(kind portable.NoteKind, component portable.Component, item, format string, args ...any) {
-	porting.Note(&p.Port, kind, component, item, format, args...)
-}
-
-func (p *port) placeFile(component portable.Component, path, text string, items ...string) {
-	porting.Place(&p.Port, component, managed.Piece{Kind: managed.File, Path: path, Content: text}, items...)
-}
-
 func (p *port) placeSetting(component portable.Component, kind managed.Kind, key []string, value any, items ...string) {
-	porting.Place(&p.Port, component, managed.Piece{Kind: kind, Path: p.path("settings.json"), Key: key, Content: porting.JSON(value)}, items...)
+	p.Place(component, managed.Piece{Kind: kind, Path: p.path("settings.json"), Key: key, Content: porting.JSON(value)}, items...)
 }
 
 // slug is a name in the characters that Gemini CLI takes for a subagent's.

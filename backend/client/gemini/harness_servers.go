@@ -33,7 +33,7 @@ func (p *port) servers() {
 	}
 	for _, server := range p.request.Harness.Servers {
 		if obstacle := p.serverObstacle(server); obstacle != "" {
-			p.note(portable.Dropped, portable.Servers, server.Name, "%s", obstacle)
+			p.Note(portable.Dropped, portable.Servers, server.Name, "%s", obstacle)
 			continue
 		}
 		value := entry{

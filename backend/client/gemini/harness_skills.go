@@ -27,9 +27,9 @@ func (p *port) skills() {
 		switch holder, taken := holders[name]; {
 		case p.refuses(portable.Skills, skill.Name):
 		case name == "":
-			p.note(portable.Dropped, portable.Skills, skill.Name, "Gemini CLI needs a name and a description at the top of its SKILL.md")
+			p.Note(portable.Dropped, portable.Skills, skill.Name, "Gemini CLI needs a name and a description at the top of its SKILL.md")
 		case taken && holder.Name != skill.Name:
-			p.note(portable.Dropped, portable.Skills, skill.Name, "%s has the name %s already", holder.Dir, name)
+			p.Note(portable.Dropped, portable.Skills, skill.Name, "%s has the name %s already", holder.Dir, name)
 		default:
 			holders[name] = skill
 			return false

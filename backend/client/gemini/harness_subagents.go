@@ -28,7 +28,7 @@ func (p *port) subagents() {
 		if p.refuses(portable.Subagents, subagent.Name) {
 			continue
 		} else if slices.Contains(taken, name) || name == "" {
-			p.note(portable.Dropped, portable.Subagents, subagent.Name, "the name %q is not free in Gemini CLI", name)
+			p.Note(portable.Dropped, portable.Subagents, subagent.Name, "the name %q is not free in Gemini CLI", name)
 			continue
 		}
 		tools, goes := porting.SubagentTools(&p.Port, Client{}.HookDialect(), subagent)
@@ -36,14 +36,14 @@ func (p *port) subagents() {
 			continue
 		}
 		if taken = append(taken, name); name != subagent.Name {
-			p.note(portable.Remark, portable.Subagents, subagent.Name, "in Gemini CLI it is named %s", name)
+			p.Note(portable.Remark, portable.Subagents, subagent.Name, "in Gemini CLI it is named %s", name)
 		}
 		text := frontmatter.Render(managed.Stamp, placeholder().ReplaceAllString(subagent.Prompt, `$$\$1`),
 			frontmatter.Field{Key: "name", Value: name},
 			frontmatter.Field{Key: "description", Value: cmp.Or(subagent.Description, subagent.Name)},
 			frontmatter.Field{Key: "model", Value: p.model(subagent)},
 			frontmatter.Field{Key: "tools", Value: tools})
-		p.placeFile(portable.Subagents, p.path("agents", name+".md"), text, subagent.Name)
+		p.PlaceFile(portable.Subagents, p.path("agents", name+".md"), text, subagent.Name)
 	}
 }
 
@@ -54,7 +54,7 @@ func (p *port) model(subagent portable.Subagent) string {
 	}
 	alias := map[string]string{"fable": "pro", "opus": "pro", "sonnet": "flash", "haiku": "flash-lite"}[porting.Tier(subagent.Model)]
 	if alias == "" && subagent.Model != "" {
-		p.note(portable.Remark, portable.Subagents, subagent.Name,
+		p.Note(portable.Remark, portable.Subagents, subagent.Name,
 			"the model %s is not on the ladder, so it is passed as it is; map it under agents.modelLadder in policy.json", subagent.Model)
 	}
 	return cmp.Or(alias, subagent.Model)

@@ -48,11 +48,11 @@ func (c Client) portHooks(port *portable.Port, request portable.PortRequest, pat
 	for _, hook := range request.Harness.Hooks {
 		own, err := c.HookDialect().Carry(request, hook)
 		if err != nil {
-			porting.Note(port, portable.Dropped, portable.Hooks, hook.Label(), "%v", err)
+			port.Note(portable.Dropped, portable.Hooks, hook.Label(), "%v", err)
 			continue
 		}
 		if strings.HasSuffix(hook.Event, "Compact") && hook.Matcher != "" {
-			porting.Note(port, portable.Remark, portable.Hooks, hook.Label(), "Pi does not say why it compacts, so the trigger is always auto")
+			port.Note(portable.Remark, portable.Hooks, hook.Label(), "Pi does not say why it compacts, so the trigger is always auto")
 		}
 		shim := portable.Shim{Source: request.Harness.Source, Destination: c.Name(), Hook: hook}
 		hooks = append(hooks, portable.Object{"event": own.Event, "tools": own.Matcher, "timeout": own.Timeout, "runs": hook.Command, "args": shim.Args()})
@@ -63,7 +63,7 @@ func (c Client) portHooks(port *portable.Port, request portable.PortRequest, pat
 	}
 	ported, _ := json.MarshalIndent(portable.Object{"belay": request.Belay, "hooks": hooks}, "", "  ") // It holds only text and numbers.
 	content := "// " + managed.Stamp + "\n" + strings.Replace(hooksExtension, "{}; // Belay fills this in.", string(ported)+";", 1)
-	porting.Place(port, portable.Hooks, managed.Piece{Kind: managed.File, Path: path, Content: content}, labels...)
+	port.PlaceFile(portable.Hooks, path, content, labels...)
 }
 
 // portCommand writes a prompt template. Pi's placeholders are the neutral ones, but it looks into no subfolder.
@@ -72,17 +72,17 @@ func portCommand(port *portable.Port, command portable.Command, dir string) {
 	path := filepath.Join(dir, name+".md")
 	for _, placed := range port.Placements {
 		if strings.EqualFold(placed.Piece.Path, path) {
-			porting.Note(port, portable.Dropped, portable.Commands, command.Name, "in Pi it would be /%s, as %s is", name, placed.Items[0])
+			port.Note(portable.Dropped, portable.Commands, command.Name, "in Pi it would be /%s, as %s is", name, placed.Items[0])
 			return
 		}
 	}
 	if name != command.Name {
-		porting.Note(port, portable.Remark, portable.Commands, command.Name, "in Pi it is /%s", name)
+		port.Note(portable.Remark, portable.Commands, command.Name, "in Pi it is /%s", name)
 	}
 	if porting.ShellInPrompt().MatchString(command.Prompt) {
-		porting.Note(port, portable.Remark, portable.Commands, command.Name, "Pi leaves the !`commands` in it for the model to run")
+		port.Note(portable.Remark, portable.Commands, command.Name, "Pi leaves the !`commands` in it for the model to run")
 	}
 	content := frontmatter.Render(managed.Stamp, command.Prompt,
 		frontmatter.Field{Key: "description", Value: command.Description}, frontmatter.Field{Key: "argument-hint", Value: command.ArgumentHint})
-	porting.Place(port, portable.Commands, managed.Piece{Kind: managed.File, Path: path, Content: content}, command.Name)
+	port.PlaceFile(portable.Commands, path, content, command.Name)
 }

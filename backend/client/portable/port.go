@@ -1,6 +1,8 @@
 package portable
 
 import (
+	"fmt"
+
 	"belay/backend/client"
 	"belay/backend/managed"
 )
@@ -28,6 +30,21 @@ type PortRequest struct {
 type Port struct {
 	Placements []Placement
 	Notes      []Note
+}
+
+// Place adds a piece that carries some items of a component.
+func (p *Port) Place(component Component, piece managed.Piece, items ...string) {
+	p.Placements = append(p.Placements, Placement{Component: component, Items: items, Piece: piece})
+}
+
+// PlaceFile is Place for a whole file.
+func (p *Port) PlaceFile(component Component, path, text string, items ...string) {
+	p.Place(component, managed.Piece{Kind: managed.File, Path: path, Content: text}, items...)
+}
+
+// Note adds a note.
+func (p *Port) Note(kind NoteKind, component Component, item, format string, args ...any) {
+	p.Notes = append(p.Notes, Note{Kind: kind, Component: component, Item: item, Reason: fmt.Sprintf(format, args...)})
 }
 
 // Placement is a piece, with the items of the harness that it carries.

@@ -95,7 +95,7 @@ func (s Settings) merge(own, shared, before Table, isList bool) Table {
 		ownTable, isTable := own[key].(Table)
 		sharedTable, sharesTable := shared[key].(Table)
 		beforeTable, _ := before[key].(Table)
-		untouched := reflect.DeepEqual(fingerprint(own[key]), before[key]) || s.WritesBlanks && before[key] == nil && IsBlank(own[key])
+		untouched := reflect.DeepEqual(fingerprint(own[key]), before[key]) || s.WritesBlanks && before[key] == nil && isBlank(own[key])
 		switch {
 		case untouched && shared[key] == nil:
 			delete(merged, key)
@@ -126,8 +126,8 @@ func fingerprint(value any) any {
 	}
 }
 
-// IsBlank reports whether a value is missing, false or an empty list.
-func IsBlank(value any) bool {
+// isBlank reports whether a value is missing, false or an empty list.
+func isBlank(value any) bool {
 	list, isList := value.([]any)
 	return value == nil || value == false || isList && len(list) == 0
 }

@@ -26,9 +26,9 @@ func (r *Reader) Skills(dirs ...string) (skills []portable.Skill) {
 func LinkSkills(port *portable.Port, request portable.PortRequest, dir string, alsoReads ...string) {
 	for _, skill := range request.Harness.Skills {
 		if kind, reason := skillInPlace(request.Disk, skill, append([]string{dir}, alsoReads...)); reason != "" {
-			Note(port, kind, portable.Skills, skill.Name, "%s", reason)
+			port.Note(kind, portable.Skills, skill.Name, "%s", reason)
 		} else {
-			Place(port, portable.Skills, managed.Piece{Kind: managed.Link, Path: filepath.Join(dir, skill.Name), Content: skill.Dir}, skill.Name)
+			port.Place(portable.Skills, managed.Piece{Kind: managed.Link, Path: filepath.Join(dir, skill.Name), Content: skill.Dir}, skill.Name)
 		}
 	}
 }

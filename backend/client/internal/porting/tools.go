@@ -59,12 +59,12 @@ func SubagentTools(port *portable.Port, dialect portable.Dialect, subagent porta
 		}
 	}
 	if len(tools) == 0 && len(missing) > 0 {
-		Note(port, portable.Dropped, portable.Subagents, subagent.Name, "%s can give it none of its tools (%s), and would give it all others",
+		port.Note(portable.Dropped, portable.Subagents, subagent.Name, "%s can give it none of its tools (%s), and would give it all others",
 			dialect.Client, strings.Join(missing, ", "))
 		return nil, false
 	}
 	if len(missing) > 0 {
-		Note(port, portable.Remark, portable.Subagents, subagent.Name, "in %s it goes without %s", dialect.Client, strings.Join(missing, ", "))
+		port.Note(portable.Remark, portable.Subagents, subagent.Name, "in %s it goes without %s", dialect.Client, strings.Join(missing, ", "))
 	}
 	return tools, true
 }

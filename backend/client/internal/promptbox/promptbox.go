@@ -102,3 +102,8 @@ func Question(s screen.Snapshot, from, to int) string {
 	}
 	return ""
 }
+
+// IsRule reports whether a row is a line from edge to edge.
+func IsRule(s screen.Snapshot, y int) bool {
+	return s.Cell(0, y).Content == "─" && s.Cell(s.Cols-1, y).Content == "─"
+}

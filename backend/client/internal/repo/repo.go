@@ -4,7 +4,8 @@ package repo
 import (
 	"os"
 	"path/filepath"
-	"strings"
+
+	"belay/backend/git"
 )
 
 // Place is a folder as a client sees it, with links resolved.
@@ -44,27 +45,13 @@ func Locate(dir string) (Place, error) {
 }
 
 func mainCheckout(root string) string {
-	private, linked := follow(root, ".git")
-	if !linked {
+	private := git.Follow(root, ".git")
+	if private == "" {
 		return root
 	}
-	common, shared := follow(private, "commondir")
-	if !shared || filepath.Base(common) != ".git" {
+	common := git.Follow(private, "commondir")
+	if filepath.Base(common) != ".git" {
 		return root
 	}
 	return filepath.Dir(common)
-}
-
-// follow reads a file that holds a path.
-func follow(dir, name string) (string, bool) {
-	content, err := os.ReadFile(filepath.Join(dir, name))
-	if err != nil {
-		return "", false
-	}
-	path := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	path, err = filepath.EvalSymlinks(path)
-	return path, err == nil
 }
