@@ -7,7 +7,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"belay/backend/fault"
 	"belay/backend/team"
 	"belay/backend/team/attachment"
 	"belay/backend/version"
@@ -52,7 +51,7 @@ func (s server) answer(ctx context.Context, tool string, arguments json.RawMessa
 	if tool == callOperation {
 		var in namedCall
 		if err := json.Unmarshal(arguments, &in); err != nil || in.Operation == "" {
-			return nil, team.Refuse(fault.Usage, "invalid_arguments", "give operation, a name from list_operations, and its arguments as an object")
+			return nil, team.Invalid("give operation, a name from list_operations, and its arguments as an object")
 		}
 		tool, arguments = in.Operation, in.Arguments
 	}

@@ -88,7 +88,7 @@ func curate(ctx context.Context, tx *store.Tx, name string, in wire.Curation) (*
 	for _, id := range union(nil, c.model.Landed...) {
 		if !tx.Exec(ctx, `UPDATE memory_fragments SET state = 'landed', note = ?, decided_at = ? WHERE id = ? AND room = ? AND state = 'unlanded'`,
 			"Its evidence is on the trunk now; send it again.", c.now, id, r.ID) {
-			return nil, invalid("fragment %d was not waiting to land, so nothing was changed", id)
+			return nil, team.Invalid("fragment %d was not waiting to land, so nothing was changed", id)
 		}
 		c.changes.Landed = append(c.changes.Landed, id)
 	}
@@ -118,7 +118,7 @@ func tidyCuration(in wire.Curation) (wire.Curation, error) {
 	if len(in.Operations) > maxOperations {
 		return in, team.Refuse(fault.Refused, "too_many", "a run has at most %d operations, and this has %d; split it", maxOperations, len(in.Operations))
 	} else if len(in.Operations) == 0 && in.Model == nil {
-		return in, invalid("there is no operation to apply")
+		return in, team.Invalid("there is no operation to apply")
 	}
 	var t texts
 	in.Summary, in.Operations = t.optional("the summary", in.Summary, maxSummary), orEmpty(in.Operations)

@@ -159,7 +159,7 @@ func (s *Service) FinishErasing(ctx context.Context) error {
 	latest, due, err := store.One[int64](ctx, s.db, `SELECT id FROM memory_wipes ORDER BY id DESC LIMIT 1`)
 	if !due {
 		return err
-	} else if err := s.renderRules(ctx); err != nil {
+	} else if err := s.agents.RefreshRules(ctx); err != nil {
 		return err
 	} else if err := s.db.Compact(ctx); err != nil {
 		return fmt.Errorf("the text is erased, but may linger in the database's file until Belay tries again within the hour: %w", err)

@@ -52,7 +52,7 @@ func (s *Service) Remember(ctx context.Context, in wire.Lesson) (wire.MemoryFrag
 		RequestID: wire.OrNil(in.RequestID),
 	}
 	if len(in.RequestID) > maxRequestID {
-		t.fail(invalid("client_request_id has at most %d characters", maxRequestID))
+		t.fail(team.Invalid("client_request_id has at most %d characters", maxRequestID))
 	}
 	if t.err != nil {
 		return wire.MemoryFragment{}, t.err
@@ -85,7 +85,7 @@ func roomToWrite(ctx context.Context, q store.Querier, name string) (room, error
 		return room{}, err
 	} else if len(rooms) > 1 {
 		names := each(rooms, func(r room) string { return r.Name })
-		return room{}, invalid("several of your rooms have memory, so name one: %s", strings.Join(names, ", "))
+		return room{}, team.Invalid("several of your rooms have memory, so name one: %s", strings.Join(names, ", "))
 	}
 	return rooms[0], rooms[0].checkOpen()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"belay/backend/api/wire"
+	"belay/backend/team"
 )
 
 // fieldsOf says which of its fields an operation has set.
@@ -22,19 +23,19 @@ func (t *texts) operation(op *wire.MemoryOperation) {
 	op.Op = strings.ToLower(strings.TrimSpace(op.Op))
 	form, known := operations[op.Op]
 	if !known {
-		t.fail(invalid("op must be add, update, verify, archive or refuse"))
+		t.fail(team.Invalid("op must be add, update, verify, archive or refuse"))
 		return
 	}
 	given, needs, takes := fieldsOf(*op), strings.Fields(form.needs), strings.Fields(form.needs+" "+form.takes)
 	for _, field := range slices.Sorted(maps.Keys(given)) {
 		if given[field] && !slices.Contains(takes, field) {
-			t.fail(invalid("%s takes no %s; it takes %s", op.Op, field, strings.Join(takes, ", ")))
+			t.fail(team.Invalid("%s takes no %s; it takes %s", op.Op, field, strings.Join(takes, ", ")))
 		} else if !given[field] && slices.Contains(needs, field) {
-			t.fail(invalid("%s needs %s", op.Op, field))
+			t.fail(team.Invalid("%s needs %s", op.Op, field))
 		}
 	}
 	if len(op.Sources) > maxSources || len(op.Keywords) > maxKeywords {
-		t.fail(invalid("an entry has at most %d sources and %d keywords", maxSources, maxKeywords))
+		t.fail(team.Invalid("an entry has at most %d sources and %d keywords", maxSources, maxKeywords))
 		return
 	}
 	tidy := func(field *string, with func(string) string) {

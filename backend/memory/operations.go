@@ -26,7 +26,7 @@ var operations = map[string]struct {
 
 func (c *curation) add(ctx context.Context, op wire.MemoryOperation) (err error) {
 	if len(op.Sources) == 0 && (!c.byHand || op.Evidence == "") {
-		return invalid("add needs the fragments that it comes from as sources, or by hand, evidence")
+		return team.Invalid("add needs the fragments that it comes from as sources, or by hand, evidence")
 	}
 	e := entry{Room: c.room.ID, Kind: op.Kind, CreatedAt: c.now}
 	if e.ID, err = nextID(ctx, c.tx); err != nil {
@@ -41,7 +41,7 @@ func (c *curation) update(ctx context.Context, op wire.MemoryOperation) error {
 	if err != nil {
 		return err
 	} else if op.Title+op.Text+op.Evidence+op.Resolves == "" && op.Keywords == nil && op.Binding == nil && len(op.Sources) == 0 {
-		return invalid("update changes nothing; give what is new, or use verify")
+		return team.Invalid("update changes nothing; give what is new, or use verify")
 	}
 	c.keepVersion(ctx, e, wire.OpUpdate)
 	if op.Resolves != "" {
@@ -112,7 +112,7 @@ func (c *curation) merge(ctx context.Context, from entry, id int64) error {
 	if err = cmp.Or(err, c.checkGiven(from.ID)); err != nil {
 		return err
 	} else if into.ID == from.ID || into.Kind != from.Kind {
-		return invalid("a %s can be merged only into another %[1]s", from.Kind)
+		return team.Invalid("a %s can be merged only into another %[1]s", from.Kind)
 	}
 	c.keepVersion(ctx, into, "merge")
 	into.credit(from.Authors.V, from.Evidence.V, from.Sources.V)
@@ -165,7 +165,7 @@ func (c *curation) accept(ctx context.Context, id, entry int64) (fragment, error
 }
 
 func decidedAlready(f fragment) error {
-	return invalid("fragment %d is %s already, and only a pending one can be decided", f.ID, f.State)
+	return team.Invalid("fragment %d is %s already, and only a pending one can be decided", f.ID, f.State)
 }
 
 func (c *curation) decide(ctx context.Context, f fragment) {
@@ -197,7 +197,7 @@ func (c *curation) givenEntry(ctx context.Context, id int64) (entry, error) {
 
 func (c *curation) checkGiven(id int64) error {
 	if !c.byHand && !slices.Contains(c.model.Given, id) {
-		return invalid("entry %d was given only as a rule line, so this run may not rewrite or merge it", id)
+		return team.Invalid("entry %d was given only as a rule line, so this run may not rewrite or merge it", id)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"belay/backend/caller"
 	"belay/backend/clock"
 	"belay/backend/store"
+	"belay/backend/team"
 )
 
 const maxRecallIDs = 20
@@ -18,9 +19,9 @@ func (s *Service) Recall(ctx context.Context, in wire.Recall) (out wire.Recalled
 	out = wire.Recalled{Entries: []wire.MemoryEntry{}, Fragments: []wire.MemoryFragment{}, Missing: []int64{}}
 	asked := slices.DeleteFunc([]bool{strings.TrimSpace(in.Query) != "", len(in.IDs) > 0, in.Mine}, func(given bool) bool { return !given })
 	if len(asked) != 1 {
-		return out, invalid("give one of query, ids and mine")
+		return out, team.Invalid("give one of query, ids and mine")
 	} else if len(in.IDs) > maxRecallIDs {
-		return out, invalid("recall reads at most %d ids at a time; ask again for the rest", maxRecallIDs)
+		return out, team.Invalid("recall reads at most %d ids at a time; ask again for the rest", maxRecallIDs)
 	}
 	rooms, err := callersRooms(ctx, s.db, in.Room)
 	if err != nil {

@@ -100,11 +100,11 @@ func (s *Service) roomToSwitch(ctx context.Context, tx *store.Tx, in wire.Memory
 	if in.Room != "" {
 		return team.RoomNamed(ctx, tx, in.Room)
 	} else if !filepath.IsAbs(in.Dir) {
-		return team.Room{}, invalid("name a room, or give the full path of a repository")
+		return team.Room{}, team.Invalid("name a room, or give the full path of a repository")
 	} else if _, err := os.Stat(in.Dir); err != nil {
-		return team.Room{}, invalid("there is no folder %s; give the path of a repository", in.Dir)
-	} else if _, err := os.Lstat(filepath.Join(git.Root(in.Dir), ".git")); err != nil {
-		return team.Room{}, invalid("%s is in no git repository; go to one, or name a room", in.Dir)
+		return team.Room{}, team.Invalid("there is no folder %s; give the path of a repository", in.Dir)
+	} else if !git.IsRoot(git.Root(in.Dir)) {
+		return team.Room{}, team.Invalid("%s is in no git repository; go to one, or name a room", in.Dir)
 	}
 	return s.team.RepositoryRoom(ctx, tx, in.Dir)
 }

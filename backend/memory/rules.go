@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"belay/backend/api/wire"
 	"belay/backend/git"
 	"belay/backend/loop"
-	"belay/backend/plain"
 	"belay/backend/rules"
 	"belay/backend/store"
 )
@@ -53,7 +51,7 @@ func (s *Service) linesOf(ctx context.Context, id int64) (room rules.Room, err e
 			e.Title += " — " + e.Text
 		}
 		room.Name, room.Entries = e.Room, e.Entries
-		room.Lines = append(room.Lines, fmt.Sprintf("- #%d %s: %s", e.ID, e.Kind, strings.Join(strings.Fields(plain.Text(e.Title)), " ")))
+		room.Lines = append(room.Lines, fmt.Sprintf("- #%d %s: %s", e.ID, e.Kind, oneLine(e.Title)))
 	}
 	return room, err
 }
@@ -69,8 +67,6 @@ func (s *Service) load(ctx context.Context, id int64) (wire.MemoryLoad, error) {
 	return load, err
 }
 
-func (s *Service) renderRules(ctx context.Context) error { return s.agents.RefreshRules(ctx) }
-
 // ServeRules keeps the agents' rule lines current, until ctx ends.
 func (s *Service) ServeRules(ctx context.Context) {
 	follow, renders := s.agents.Events.Follower(ctx), loop.New()
@@ -84,5 +80,5 @@ func (s *Service) ServeRules(ctx context.Context) {
 			}
 		})
 	})
-	renders.Run(ctx, "rule lines", func(ctx context.Context) (time.Time, error) { return time.Time{}, s.renderRules(ctx) })
+	renders.Run(ctx, "rule lines", func(ctx context.Context) (time.Time, error) { return time.Time{}, s.agents.RefreshRules(ctx) })
 }

@@ -40,10 +40,6 @@ func (e TooLongError) Error() string {
 	return fmt.Sprintf("%s has %d characters, and the limit is %d; shorten it", e.What, e.Length, e.Limit)
 }
 
-func invalid(format string, args ...any) error {
-	return team.Refuse(fault.Usage, "invalid_arguments", format, args...)
-}
-
 // texts tidies what is to be stored, and keeps the first reason to refuse it. No reason quotes the text.
 type texts struct{ err error }
 
@@ -74,14 +70,14 @@ func (t *texts) optional(what, text string, limit int) string {
 
 func (t *texts) required(what, text string, limit int) string {
 	if text = t.optional(what, text, limit); text == "" {
-		t.fail(invalid("%s is missing", what))
+		t.fail(team.Invalid("%s is missing", what))
 	}
 	return text
 }
 
 func (t *texts) kind(kind string) string {
 	if kind = strings.ToLower(strings.TrimSpace(kind)); textLimit(kind) == 0 {
-		t.fail(invalid("the kind must be gotcha (a trap), fix (what solved a problem) or procedure (steps)"))
+		t.fail(team.Invalid("the kind must be gotcha (a trap), fix (what solved a problem) or procedure (steps)"))
 	}
 	return kind
 }

@@ -27,7 +27,7 @@ type acknowledged struct {
 
 func (s *Service) acknowledgeMessages(ctx context.Context, caller Member, in acknowledgeInput) (out acknowledged, err error) {
 	if len(in.MessageIDs) == 0 {
-		return out, invalid("message_ids is empty")
+		return out, Invalid("message_ids is empty")
 	}
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) (err error) {
 		out, err = s.acknowledge(ctx, tx, caller, in.MessageIDs)

@@ -110,9 +110,9 @@ type AttachmentAnswer struct {
 
 func (s *Service) getAttachment(ctx context.Context, _ Member, in AttachmentRequest) (out AttachmentAnswer, err error) {
 	if in.Offset < 0 || in.MaxChars < 0 || in.MaxChars > attachment.LongestPart {
-		return out, Refuse(fault.Usage, "invalid_arguments", "offset starts at 0, and max_chars is 1 to %d", attachment.LongestPart)
+		return out, Invalid("offset starts at 0, and max_chars is 1 to %d", attachment.LongestPart)
 	} else if in.SaveOnly && in.SaveTo == "" {
-		return out, Refuse(fault.Usage, "invalid_arguments", "save_only needs save_to")
+		return out, Invalid("save_only needs save_to")
 	}
 	about, data, err := s.Attachment(ctx, in.ID)
 	if out.Attachment = about; in.SaveTo != "" {

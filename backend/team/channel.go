@@ -55,7 +55,7 @@ func (s *Service) Channel(ctx context.Context, bridge string, push func(wire.Not
 	if err != nil {
 		return err
 	} else if callersRuntime(ctx) == "" || bridge == "" || len(bridge) > maxRuntime {
-		return Refuse(fault.Usage, "invalid_arguments", "a channel needs the header %s and the id of its bridge", wire.RuntimeHeader)
+		return Invalid("a channel needs the header %s and the id of its bridge", wire.RuntimeHeader)
 	} else if err := s.fence(ctx, m); err != nil {
 		return err
 	}

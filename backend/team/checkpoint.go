@@ -46,7 +46,7 @@ func (s *Service) saveCheckpoint(ctx context.Context, caller Member, in checkpoi
 			return err
 		} else if in.Covered != nil {
 			if *in.Covered < saved.Covered || *in.Covered > before {
-				return invalid("covered_receipt_seq must be from %d to %d", saved.Covered, before)
+				return Invalid("covered_receipt_seq must be from %d to %d", saved.Covered, before)
 			}
 			saved.Covered = *in.Covered
 		}

@@ -27,7 +27,7 @@ type Curated struct {
 	Failures      int    `json:"consecutive_failures" see:"team"`
 }
 
-// SeatCurator puts a member in a room. If none is named it makes one, which has no token and no session.
+// SeatCurator puts a member in a room. If none is named it makes one, which has no token and no terminal.
 func (s *Service) SeatCurator(ctx context.Context, tx *store.Tx, room Room, name string) (Member, error) {
 	if name == "" {
 		stem := agent.NameFrom(room.Name, "room") + "-curator"

@@ -10,7 +10,6 @@ import (
 	"belay/backend/api/wire"
 	"belay/backend/clock"
 	"belay/backend/event"
-	"belay/backend/fault"
 	"belay/backend/frame"
 	"belay/backend/mail"
 	"belay/backend/store"
@@ -43,7 +42,7 @@ func letterNumber(name string) (int64, error) {
 	digits, named := strings.CutPrefix(strings.ToLower(strings.TrimSpace(name)), "m")
 	id, err := strconv.ParseInt(digits, 10, 64)
 	if err != nil || !named || id < 1 {
-		return 0, Refuse(fault.Usage, "invalid_arguments", "%.40q is not a message's id, which looks like m12", name)
+		return 0, Invalid("%.40q is not a message's id, which looks like m12", name)
 	}
 	return id, nil
 }

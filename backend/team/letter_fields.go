@@ -34,15 +34,11 @@ type OnceFields struct {
 	DeliverAt string `json:"deliver_at,omitempty" jsonschema:"RFC 3339, within 30 days"`
 }
 
-func invalid(format string, args ...any) error {
-	return Refuse(fault.Usage, "invalid_arguments", format, args...)
-}
-
 func atMost(field string, items, length int, values ...string) error {
 	if len(values) > items {
-		return invalid("%s may have at most %d items", field, items)
+		return Invalid("%s may have at most %d items", field, items)
 	} else if slices.ContainsFunc(values, func(v string) bool { return utf8.RuneCountInString(v) > length }) {
-		return invalid("%s may be at most %d characters long", field, length)
+		return Invalid("%s may be at most %d characters long", field, length)
 	}
 	return nil
 }
@@ -60,11 +56,11 @@ func (f SendFields) check() error {
 	case len(structured) > maxFields:
 		return Refuse(fault.Refused, "message_too_large", "the structured fields are over %d KiB together; move some into content", maxFields>>10)
 	case strings.TrimSpace(plain.Text(f.Content)) == "":
-		return invalid("content is empty")
+		return Invalid("content is empty")
 	case !slices.Contains([]string{"", "request", "assignment", "question", "report", "notice"}, f.Kind):
-		return invalid("kind is request, assignment, question, report or notice, not %.40q", f.Kind)
+		return Invalid("kind is request, assignment, question, report or notice, not %.40q", f.Kind)
 	case !slices.Contains([]string{"", "info", important}, f.Priority):
-		return invalid("priority is info or important, not %.40q", f.Priority)
+		return Invalid("priority is info or important, not %.40q", f.Priority)
 	}
 	return errors.Join(atMost("client_request_id", 1, 128, f.RequestID), atMost("correlation_id", 1, 128, f.CorrelationID),
 		atMost("commit", 1, 100, f.Commit), atMost("files", 50, 300, f.Files...), atMost("evidence", 1, 500, f.Evidence),

@@ -42,7 +42,7 @@ func operation[In, Out any](name string, right Right, description string, handle
 		decoder := json.NewDecoder(bytes.NewReader(arguments))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&in); err != nil && len(bytes.TrimSpace(arguments)) > 0 {
-			return nil, Refuse(fault.Usage, "invalid_arguments", "%v", err)
+			return nil, Invalid("%v", err)
 		}
 		return handle(ctx, caller, in)
 	}}
@@ -51,6 +51,11 @@ func operation[In, Out any](name string, right Right, description string, handle
 // Refuse is an error that starts with a code which a model can match.
 func Refuse(kind fault.Kind, code, format string, args ...any) error {
 	return fault.NewPublic(kind, code+": "+format, args...)
+}
+
+// Invalid refuses an operation's arguments.
+func Invalid(format string, args ...any) error {
+	return Refuse(fault.Usage, "invalid_arguments", format, args...)
 }
 
 // Call runs an operation for the member that ctx is authenticated as. No argument can name another sender.

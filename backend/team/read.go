@@ -42,10 +42,10 @@ type placed struct {
 // page runs a query whose last two arguments are the place to go on from and the number of rows.
 func page(ctx context.Context, q store.Querier, cursor string, start int64, limit int, keep func(letter) bool, query string, args ...any) (out wire.LetterPage, err error) {
 	if limit = cmp.Or(limit, 50); limit < 1 || limit > maxPage {
-		return out, invalid("limit is from 1 to %d", maxPage)
+		return out, Invalid("limit is from 1 to %d", maxPage)
 	} else if cursor != "" {
 		if start, err = strconv.ParseInt(cursor, 10, 64); err != nil {
-			return out, invalid("cursor must be the next_cursor of an earlier page")
+			return out, Invalid("cursor must be the next_cursor of an earlier page")
 		}
 	}
 	out.Items = []wire.Letter{}
@@ -99,7 +99,7 @@ func (s *Service) getMessages(ctx context.Context, caller Member, in readInput) 
 				AND iif(letters.sender = 'agent:' || ?1, reply.sender != letters.sender OR letters.peer = ?1, reply.sender = 'agent:' || ?1)))
 			ORDER BY id DESC LIMIT ?5`, caller.Name, store.Now(), in.Unanswered)
 	case in.Query != "" || in.Unanswered:
-		err = invalid(`query and unanswered need mode "history"`)
+		err = Invalid(`query and unanswered need mode "history"`)
 	case mode == "reconciliation":
 		out.LetterPage, err = page(ctx, db, in.Cursor, 0, in.Limit, nil, `SELECT letters.*, seen_seq`+received+`seen_seq >
 			max(?2, coalesce((SELECT covered_receipt_seq FROM checkpoints WHERE member = ?1), 0)) ORDER BY seen_seq LIMIT ?3`, caller.Name)
@@ -110,7 +110,7 @@ func (s *Service) getMessages(ctx context.Context, caller Member, in readInput) 
 			out.Receipts, err = s.takeReceipts(ctx, caller)
 		}
 	default:
-		err = invalid("mode is pending, history or reconciliation, not %.40q", mode)
+		err = Invalid("mode is pending, history or reconciliation, not %.40q", mode)
 	}
 	return out, err
 }
@@ -139,7 +139,7 @@ func (s *Service) Thread(ctx context.Context, roomName, a, b, cursor string, lim
 	where, args := `TRUE`, []any{}
 	switch {
 	case (a == "") != (b == "") || roomName != "" && a != "":
-		return wire.LetterPage{}, invalid("name a room, or both of a pair")
+		return wire.LetterPage{}, Invalid("name a room, or both of a pair")
 	case roomName != "":
 		room, err := RoomNamed(ctx, s.agents.DB, roomName)
 		if err != nil {

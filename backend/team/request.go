@@ -65,9 +65,9 @@ type (
 func (in requestsInput) check() error {
 	switch {
 	case in.Count == nil || *in.Count < 0 || *in.Count > maxRequests:
-		return Refuse(fault.Usage, "invalid_arguments", "give a count from 0 to %d", maxRequests)
+		return Invalid("give a count from 0 to %d", maxRequests)
 	case *in.Count > 0 && plain.Line(in.Text, 10) == "" || utf8.RuneCountInString(in.Text) > maxRequestText:
-		return Refuse(fault.Usage, "invalid_arguments", "give a text of 1 to %d characters that names each request", maxRequestText)
+		return Invalid("give a text of 1 to %d characters that names each request", maxRequestText)
 	}
 	return atMost("options", maxRequestOptions, maxRequestOption, in.Options...)
 }
@@ -178,7 +178,7 @@ func (s *Service) trackQuestion(ctx context.Context, tx *store.Tx, l letter) err
 	case l.Peer != event.Owner || l.Sender == event.Owner || !wire.Or(f.ReplyExpected, len(f.Options) > 0):
 		return nil
 	case l.DeliverAt.After(clock.Now()):
-		return invalid("a question for the owner cannot have deliver_at; send yourself a reminder to ask it")
+		return Invalid("a question for the owner cannot have deliver_at; send yourself a reminder to ask it")
 	default:
 		return s.askOwner(ctx, tx, ownerRequest{
 			Member: l.from(), Question: l.ID, Count: 1, Text: plain.Text(l.Content),

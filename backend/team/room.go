@@ -29,10 +29,10 @@ type Room struct {
 const selectRooms = `SELECT *, (SELECT json_group_array(member ORDER BY member) FROM room_members WHERE room = id) AS members FROM rooms `
 
 // Has reports whether a member, spelt as it is stored, is in the room.
-func (r Room) Has(member string) bool { return slices.Contains(r.Members.V, member) }
+func (r Room) has(member string) bool { return slices.Contains(r.Members.V, member) }
 
 // Wire is the room as it is shown.
-func (r Room) Wire() wire.Room {
+func (r Room) wire() wire.Room {
 	return wire.Room{Name: r.Name, Repo: r.Repo, Archived: r.Archived, Members: r.Members.V, CreatedAt: r.CreatedAt.Time}
 }
 
@@ -56,7 +56,7 @@ func lister(ctx context.Context, tool, command string) string {
 // RoomOf is RoomNamed for a room that a member must be in. A coordinator is no exception.
 func RoomOf(ctx context.Context, q store.Querier, name, member string) (Room, error) {
 	room, err := RoomNamed(ctx, q, name)
-	if err == nil && !room.Has(member) {
+	if err == nil && !room.has(member) {
 		return Room{}, Refuse(fault.Refused, "forbidden", "%s is not in the room %s; a coordinator or the owner can add it", member, room.Name)
 	}
 	return room, err
@@ -76,7 +76,7 @@ func (s *Service) Rooms(ctx context.Context, member string) ([]wire.Room, error)
 		selectRooms+`WHERE ?1 = '' OR id IN (SELECT room FROM room_members WHERE member = ?1) ORDER BY archived, name`, member)
 	shown := make([]wire.Room, len(rooms))
 	for i, room := range rooms {
-		shown[i] = room.Wire()
+		shown[i] = room.wire()
 	}
 	return shown, err
 }
@@ -84,13 +84,13 @@ func (s *Service) Rooms(ctx context.Context, member string) ([]wire.Room, error)
 // Room describes one room.
 func (s *Service) Room(ctx context.Context, name string) (wire.Room, error) {
 	room, err := RoomNamed(ctx, s.agents.DB, name)
-	return room.Wire(), err
+	return room.wire(), err
 }
 
 // CreateRoom makes a room.
 func (s *Service) CreateRoom(ctx context.Context, name string, members []string) (made wire.Room, err error) {
 	if name = agent.NormalName(name); agent.CheckName(name) != nil {
-		return made, Refuse(fault.Usage, "invalid_arguments", "%.80q cannot be a room's name; use up to 64 letters, digits, dots, dashes and underscores, and no reserved word", name)
+		return made, Invalid("%.80q cannot be a room's name; use up to 64 letters, digits, dots, dashes and underscores, and no reserved word", name)
 	}
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {
 		if !s.insertRoom(ctx, tx, name, nil) {
@@ -152,7 +152,7 @@ func (s *Service) changeRoom(ctx context.Context, tx *store.Tx, name string, cha
 		}
 	}
 	room, err = RoomNamed(ctx, tx, name)
-	return room.Wire(), err
+	return room.wire(), err
 }
 
 // ArchiveRoom closes a room to new messages. It keeps its name, its members and the mail on its way.
@@ -166,7 +166,7 @@ func (s *Service) ArchiveRoom(ctx context.Context, name string) (archived wire.R
 			s.logRoom(ctx, tx, room.Name, "", "The room "+room.Name+" was archived")
 		}
 		room.Archived = true
-		archived = room.Wire()
+		archived = room.wire()
 		return nil
 	})
 	return archived, err

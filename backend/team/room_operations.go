@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"belay/backend/api/wire"
-	"belay/backend/fault"
 )
 
 type (
@@ -41,7 +40,7 @@ func (s *Service) roomOperations() []Operation {
 		operation("set_room_members", Coordinates, "Replace all of a room's members.",
 			func(ctx context.Context, _ Member, in roomMembersInput) (wire.Room, error) {
 				if in.Members == nil {
-					return wire.Room{}, Refuse(fault.Usage, "invalid_arguments", "give members; an empty list empties the room")
+					return wire.Room{}, Invalid("give members; an empty list empties the room")
 				}
 				return s.ChangeRoom(ctx, in.Room, wire.RoomChange{Add: in.Members}, true)
 			}),

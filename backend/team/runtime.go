@@ -53,7 +53,7 @@ func (s *Service) fence(ctx context.Context, m Member) error {
 	case id == "":
 		return nil
 	case len(id) > maxRuntime:
-		return Refuse(fault.Usage, "invalid_arguments", "a conversation's id has at most %d characters", maxRuntime)
+		return Invalid("a conversation's id has at most %d characters", maxRuntime)
 	case m.Outside:
 		return s.claim(ctx, m, id)
 	}

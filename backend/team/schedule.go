@@ -44,7 +44,7 @@ type scheduleInput struct {
 func (in scheduleInput) plan() (daily.Plan, error) {
 	plan, err := daily.Parse(in.Repeat.TimeZone, in.Repeat.Times, in.Repeat.Weekdays)
 	if err != nil {
-		return plan, invalid("%v", err)
+		return plan, Invalid("%v", err)
 	}
 	return plan, nil
 }
@@ -79,7 +79,7 @@ type storedSchedule struct {
 
 func (s *Service) scheduleMessage(ctx context.Context, caller Member, in scheduleInput) (out storedSchedule, err error) {
 	if in.RequestID == "" {
-		return out, invalid("client_request_id is required: any text that you have not used for another schedule")
+		return out, Invalid("client_request_id is required: any text that you have not used for another schedule")
 	}
 	in.tidy()
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) error {

@@ -53,7 +53,7 @@ func (s *Service) sendOperations() []Operation {
 		operation("send_room_message", Writes, "Send a message to a room that you are in.",
 			func(ctx context.Context, _ Member, in toRoom) (wire.SentLetter, error) {
 				if in.Room == "" {
-					return wire.SentLetter{}, invalid("room is required; list_rooms names yours")
+					return wire.SentLetter{}, Invalid("room is required; list_rooms names yours")
 				}
 				return s.sendNow(ctx, Outgoing{OnceFields: in.OnceFields, Room: in.Room, To: in.To})
 			}),
@@ -76,7 +76,7 @@ func (s *Service) PostAsOwner(ctx context.Context, in wire.NewLetter) (wire.Sent
 
 func (s *Service) sendNow(ctx context.Context, out Outgoing) (sent wire.SentLetter, err error) {
 	if out.RequestID == "" && event.ActingAgent(ctx) != "" {
-		return sent, invalid("client_request_id is required: any text that you have not used for another message")
+		return sent, Invalid("client_request_id is required: any text that you have not used for another message")
 	}
 	err = s.agents.DB.Write(ctx, func(tx *store.Tx) (err error) {
 		sent, err = s.Send(ctx, tx, out)
@@ -161,9 +161,9 @@ func deliveryTime(ctx context.Context, q store.Querier, text string) (store.Time
 	at, err := time.Parse(time.RFC3339, strings.TrimSpace(text))
 	switch ahead := clock.Until(at); {
 	case err != nil:
-		return store.Time{}, invalid("deliver_at needs a time with an offset, such as 2030-10-16T06:08:00+02:00, not %.40q", text)
+		return store.Time{}, Invalid("deliver_at needs a time with an offset, such as 2030-10-16T06:08:00+02:00, not %.40q", text)
 	case ahead > maxAhead || ahead < -maxBehind:
-		return store.Time{}, invalid("deliver_at must be within the next 30 days; it is now %s", clock.Now().Format(time.RFC3339))
+		return store.Time{}, Invalid("deliver_at must be within the next 30 days; it is now %s", clock.Now().Format(time.RFC3339))
 	}
 	waiting, _, err := store.One[int](ctx, q, `SELECT count(*) FROM letters WHERE sender = ? AND deliver_at > ?
 		AND EXISTS (SELECT 1 FROM messages WHERE letter = letters.id AND letter != 0 AND unseen)`, caller.Author(ctx), store.Now())
@@ -215,7 +215,7 @@ func (s *Service) address(ctx context.Context, tx *store.Tx, out Outgoing, l *le
 			err = room.CheckOpen()
 		}
 	case len(named) != 1 || named[0] == "":
-		err = invalid("name one agent in to, or a room")
+		err = Invalid("name one agent in to, or a room")
 	case strings.EqualFold(named[0], event.Owner): // The owner reads it in the thread.
 		l.Peer = event.Owner
 		return []string{}, nil

@@ -96,15 +96,10 @@ func newestOfTrunk(ctx context.Context, repo git.Folder, settings config.Setting
 	if tip == "" {
 		return "", fmt.Errorf("%s has no trunk with a commit; make one, or name it with `belay config set --repo land.trunk BRANCH`", repo.Dir)
 	}
-	if upstream, err := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", trunk+"@{upstream}"); err == nil && isAncestor(ctx, repo, tip, upstream) {
+	if upstream, err := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", trunk+"@{upstream}"); err == nil && repo.IsAncestor(ctx, tip, upstream) {
 		return upstream, nil
 	}
 	return tip, nil
-}
-
-func isAncestor(ctx context.Context, repo git.Folder, commit, of string) bool {
-	_, err := repo.Run(ctx, "merge-base", "--is-ancestor", commit, of)
-	return err == nil
 }
 
 // commitsOnTrunk looks up the words in the fragments' evidence that could be a commit's hash.
@@ -117,7 +112,7 @@ func commitsOnTrunk(ctx context.Context, repo git.Folder, in input) map[string]b
 		words := strings.FieldsFunc(strings.ToLower(f.Evidence), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		hashes := slices.DeleteFunc(words, func(word string) bool { return len(word) < 7 || strings.Trim(word, "0123456789abcdef") != "" })
 		for _, hash := range hashes[:min(len(hashes), maxCommits)] {
-			found[hash] = isAncestor(ctx, repo, hash, in.Commit)
+			found[hash] = repo.IsAncestor(ctx, hash, in.Commit)
 		}
 	}
 	return found

@@ -109,8 +109,7 @@ func curated(m wire.Memory) bool { return m.Enabled && !m.RoomArchived && m.Cura
 
 func isRepository(dir string) bool {
 	_, missing := os.Stat(dir)
-	_, err := os.Lstat(filepath.Join(git.Root(dir), ".git"))
-	return filepath.IsAbs(dir) && missing == nil && err == nil
+	return filepath.IsAbs(dir) && missing == nil && git.IsRoot(git.Root(dir))
 }
 
 // placeOf has the environment and the settings of a job's repository.
