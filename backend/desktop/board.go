@@ -58,11 +58,11 @@ func OpenLink(env environ.Env, address string) error {
 }
 
 func openWindow(env environ.Env, place string) bool {
-	window, err := beside("belay-window")
+	program, err := WindowProgram()
 	if err != nil {
 		return false
 	}
-	err = launch(detached(env, window, place))
+	err = launch(detached(env, program, place))
 	// On Linux, Wails exits 1 once it has passed the place to a window that is already open.
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	return err == nil || exited && exit.ExitCode() == 1

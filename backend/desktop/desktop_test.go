@@ -74,7 +74,7 @@ func TestStoppingNoTray(t *testing.T) {
 	if err := StopTray(home.Dir(dir.File("never made"))); err != nil {
 		t.Errorf("with no state folder: %v", err)
 	}
-	if err := errors.Join(os.WriteFile(trayMarker(dir), nil, 0o600), StopTray(dir)); err != nil {
+	if err := errors.Join(os.WriteFile(tray.marker(dir), nil, 0o600), StopTray(dir)); err != nil {
 		t.Errorf("after a tray was killed: %v", err)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-	"github.com/gofrs/flock"
 
 	"belay/backend/environ"
 	"belay/backend/home"
@@ -21,20 +20,12 @@ import (
 // says why it has none.
 const TrayReady = "ready"
 
-const trayTimeout = 10 * time.Second
-
 // ErrTrayRunning means that the state folder already has a tray.
 var ErrTrayRunning = errors.New("a tray is already running")
 
-func trayLock(dir home.Dir) *flock.Flock { return flock.New(dir.File("tray.lock")) }
-
-// The tray runs for as long as this file exists. Unlike a signal, that works on Windows, cannot hit a reused pid,
-// and ends the tray of a state folder that is deleted.
-func trayMarker(dir home.Dir) string { return dir.File("tray.running") }
-
 // StartTray makes sure that the state folder which env names has a tray.
 func StartTray(env environ.Env) error {
-	program, err := beside("belay-tray")
+	program, err := TrayProgram()
 	if err != nil {
 		return err
 	}
@@ -63,14 +54,14 @@ func StartTray(env environ.Env) error {
 			return fmt.Errorf("the tray did not start: %s", line)
 		}
 		return nil
-	case <-time.After(trayTimeout):
-		return fmt.Errorf("the tray did not start within %s", trayTimeout)
+	case <-time.After(patience):
+		return fmt.Errorf("the tray did not start within %s", patience)
 	}
 }
 
 // ClaimTray makes this process the state folder's tray, until release. It calls stop when the tray should end.
 func ClaimTray(dir home.Dir, stop func()) (release func(), err error) {
-	lock := trayLock(dir)
+	lock := tray.lock(dir)
 	if free, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the tray: %w", err)
 	} else if !free {
@@ -80,8 +71,8 @@ func ClaimTray(dir home.Dir, stop func()) (release func(), err error) {
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	release = func() { _ = errors.Join(watcher.Close(), os.Remove(trayMarker(dir)), lock.Close()) }
-	if err := errors.Join(os.WriteFile(trayMarker(dir), nil, 0o600), watcher.Add(trayMarker(dir))); err != nil {
+	release = func() { _ = errors.Join(watcher.Close(), os.Remove(tray.marker(dir)), lock.Close()) }
+	if err := errors.Join(os.WriteFile(tray.marker(dir), nil, 0o600), watcher.Add(tray.marker(dir))); err != nil {
 		release()
 		return nil, err
 	}
@@ -94,7 +85,7 @@ func ClaimTray(dir home.Dir, stop func()) (release func(), err error) {
 	}()
 	go func() {
 		for range watcher.Errors { // The removal may be among the changes that were lost.
-			if _, err := os.Stat(trayMarker(dir)); errors.Is(err, fs.ErrNotExist) {
+			if _, err := os.Stat(tray.marker(dir)); errors.Is(err, fs.ErrNotExist) {
 				stop()
 			}
 		}
@@ -104,16 +95,8 @@ func ClaimTray(dir home.Dir, stop func()) (release func(), err error) {
 
 // StopTray returns once the state folder has no tray.
 func StopTray(dir home.Dir) error {
-	if err := os.Remove(trayMarker(dir)); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("stop the tray: %w", err)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), trayTimeout)
-	defer cancel()
-	lock := trayLock(dir)
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return fmt.Errorf("the tray did not stop (%w); choose Quit in its menu", err)
-	}
-	return lock.Close()
+	return tray.dismiss(context.Background(), dir, "choose Quit in its menu")
 }
+
+// TrayProgram finds the tray's program.
+func TrayProgram() (string, error) { return beside("belay-tray") }
