@@ -7,15 +7,10 @@ import (
 	"belay/backend/land"
 )
 
-type (
-	landInput struct {
-		Named
-		Body wire.LandRequest
-	}
-	landingInput struct {
-		ID int64 `path:"id"`
-	}
-)
+type landInput struct {
+	Named
+	Body wire.LandRequest
+}
 
 func (s *Server) landRoutes() {
 	answer(s, op{"POST", "/agents/{name}/landings", ownAgent, "land", "Queue an agent's work to land, or join its landing that is under way"},
@@ -27,7 +22,7 @@ func (s *Server) landRoutes() {
 			return land.List(ctx, s.Agents.DB, *in)
 		})
 	answer(s, op{"GET", "/landings/{id}", ownersSide, "getLanding", "Describe one landing"},
-		func(ctx context.Context, in *landingInput) (wire.Landing, error) {
+		func(ctx context.Context, in *idInput) (wire.Landing, error) {
 			return land.Get(ctx, s.Agents.DB, in.ID)
 		})
 }

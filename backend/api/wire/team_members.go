@@ -6,7 +6,7 @@ import "time"
 type Member struct {
 	Name              string     `json:"name"`
 	Outside           bool       `json:"outside" doc:"Belay did not start it."`
-	Curator           bool       `json:"curator" doc:"Belay made it to curate a memory. It has no session, and reads no mail."`
+	Curator           bool       `json:"curator" doc:"Belay made it to curate a memory. It has no terminal, and reads no mail."`
 	Person            *string    `json:"person" doc:"The guest or operator whose agent it is."`
 	Role              string     `json:"role"`
 	Coordinator       bool       `json:"coordinator"`
