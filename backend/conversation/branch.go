@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"belay/backend/foreign"
+	"belay/backend/store"
 )
 
 // outline is the visible nodes of a snapshot, and the ways through them.
@@ -72,8 +75,5 @@ func (o outline) path(end int32) (path []int32) {
 }
 
 func timeOf(milliseconds int64) *time.Time {
-	if milliseconds <= 0 || milliseconds >= 253402300800000 { // JSON has no year past 9999.
-		return nil
-	}
-	return new(time.UnixMilli(milliseconds).UTC())
+	return store.At(foreign.Milliseconds(milliseconds)).OrNil()
 }

@@ -83,20 +83,13 @@ func (t *tree) read(ctx context.Context, f *file) (err error) {
 func (t *tree) readDocument(f *file) error {
 	if t.end > 0 {
 		return nil
-	} else if f.size > stores.MaxRecord {
-		t.add(f, nil, f.size)
-		t.end = f.size
-		return nil
 	}
-	whole := make([]byte, f.size)
-	if _, err := f.ReadAt(whole, 0); err != nil {
-		return err
-	}
-	if document := bytes.TrimSpace(bytes.TrimPrefix(whole, []byte("\uFEFF"))); isObject(document) {
+	document, err := stores.Document(f, f.size)
+	if err == nil && (f.size > stores.MaxRecord || isObject(document)) {
 		t.add(f, document, f.size)
 		t.end = f.size
 	}
-	return nil
+	return err
 }
 
 func isObject(record []byte) bool {

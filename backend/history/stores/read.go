@@ -6,7 +6,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"os"
 	"sync"
 )
 
@@ -112,7 +111,7 @@ func longRecord(file io.ReaderAt, block []byte, from, to int64, each func([]byte
 }
 
 // Document reads a transcript that is one record. It is nil past MaxRecord.
-func Document(file *os.File, size int64) ([]byte, error) {
+func Document(file io.ReaderAt, size int64) ([]byte, error) {
 	if size > MaxRecord {
 		return nil, nil
 	}
