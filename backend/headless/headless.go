@@ -62,8 +62,6 @@ type Spec struct {
 	Network bool
 	// Schema makes the run a confined one, whose client is a client.Confiner, and describes its Result.Answer.
 	Schema string
-	// Env has KEY=VALUE entries to add. Unless they name a token file, `belay` is refused inside the run.
-	Env []string
 }
 
 // Limits bound a run. The holder keeps the times, so they hold with no daemon too.
@@ -76,10 +74,7 @@ type Limits struct {
 	Output int64
 }
 
-// State is how far a run has got.
-type State = terminal.PipedState
-
-// The states. Exited and Lost are final, and by then no process of the run is left.
+// The states of a run. Exited and Lost are final, and by then no process of the run is left.
 const (
 	NotStarted = terminal.PipedNotStarted
 	Running    = terminal.PipedRunning
@@ -87,10 +82,7 @@ const (
 	Lost       = terminal.PipedLost
 )
 
-// Stop is why a run did not exit by itself.
-type Stop = terminal.Stop
-
-// The reasons.
+// The reasons why a run did not exit by itself.
 const (
 	StopLaunch = terminal.StopLaunch
 	StopAsked  = terminal.StopAsked
@@ -207,9 +199,9 @@ func (s *Service) request(ctx context.Context, spec Spec) (found client.Headless
 // environment marks the run as an agent, inside which the command line never falls back to the owner's token.
 func (s *Service) environment(spec Spec) environ.Env {
 	env := spec.Place.Env.Without(environ.TokenFileVar, environ.HolderVar, environ.LegVar, environ.OffersVar, environ.RulesVar, environ.EventsFileVar,
-		environ.StatusLineVar, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE").With(spec.Env...)
+		environ.StatusLineVar, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 	return env.With("PWD="+spec.Place.Dir, environ.HomeVar+"="+string(s.Home), environ.AgentVar+"="+cmp.Or(spec.Agent, "headless"),
-		environ.TokenFileVar+"="+cmp.Or(env.Get(environ.TokenFileVar), filepath.Join(spec.Dir, "token")))
+		environ.TokenFileVar+"="+filepath.Join(spec.Dir, "token"))
 }
 
 // Wait returns once the run is over, or at once if it was never started. It keeps the log and usage up to date

@@ -200,7 +200,7 @@ func TestNoProcessOutlivesItsRun(t *testing.T) {
 }
 
 func TestAStalledRunIsStopped(t *testing.T) {
-	for want, c := range map[Stop]struct {
+	for want, c := range map[terminal.Stop]struct {
 		script string
 		limits Limits
 	}{
@@ -228,8 +228,7 @@ func TestASilentRunThatChangesFilesGoesOn(t *testing.T) {
 
 func TestTheLogIsInertScrubbedAndPaged(t *testing.T) {
 	b := setUp(t, `printf '\033[31mred\033]0;title\007 %s\n' "$MY_API_KEY" >&2; seq 40000; "$SELF" token; echo "{\"result\":\"$MY_API_KEY\"}"`)
-	b.spec.Place.Env = b.spec.Place.Env.With(environ.TokenFileVar + "=" + b.Home.OwnerToken())
-	b.spec.Env = []string{environ.AgentVar + "="}
+	b.spec.Place.Env = b.spec.Place.Env.With(environ.TokenFileVar+"="+b.Home.OwnerToken(), environ.AgentVar+"=")
 	run, log := b.run(), b.follow("")
 	if !strings.Contains(log, "red [redacted]\n") || strings.Contains(log+run.Result.Message, "horse") || strings.Contains(log, "\x1b") {
 		t.Errorf("%.100q and %q", log, run.Result.Message)

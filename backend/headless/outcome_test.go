@@ -4,12 +4,13 @@ import (
 	"testing"
 
 	"belay/backend/client"
+	"belay/backend/terminal"
 )
 
 func TestJudge(t *testing.T) {
 	for i, c := range []struct {
 		want                  Outcome
-		stop                  Stop
+		stop                  terminal.Stop
 		class                 client.Class
 		code                  int
 		lost                  bool
