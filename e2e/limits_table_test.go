@@ -104,7 +104,7 @@ var constantsOf = map[string]string{
 	"Folders within a folder of prompts":                      "client/internal/porting.maxFolderDepth",
 	"A client's file that the harness reads or edits":         "managed.maxFileSize",
 	"The nesting of a JSON file that the harness edits":       "foreign.maxSettingsDepth",
-	"The port policy":                                         "harness/screen.maxPolicy",
+	"The port policy":                                         "harness/vet.maxPolicy",
 	"Deliveries to one target":                                "notify.perMinute",
 	"One delivery":                                            "notify.timeLimit notify.maxTries",
 	"A message on a terminal's WebSocket":                     "api.maxPaste",

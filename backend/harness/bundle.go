@@ -14,10 +14,10 @@ import (
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/files"
-	"belay/backend/harness/screen"
+	"belay/backend/harness/vet"
 )
 
-// bundle is a screened capture, as it is saved.
+// bundle is a vetted capture, as it is saved.
 type bundle struct {
 	// Fingerprint is a hash of the harness and the notes.
 	Fingerprint string           `json:"fingerprint"`
@@ -28,7 +28,7 @@ type bundle struct {
 	env  environ.Env
 	home string
 	seen stamps
-	raw  string // a hash of the capture before it was screened
+	raw  string // a hash of the capture before it was vetted
 }
 
 func (b *bundle) contentHash() string {
@@ -88,10 +88,10 @@ func (s *Service) fill(b *bundle, from source, saved *bundle) error {
 	if err := checkCounts(capture.Harness); err != nil {
 		return fault.New(fault.Failed, "the harness of %s was not captured: %w", from.Title(), err)
 	}
-	// A running client keeps rewriting files in which the harness is a small part, and screening is the costly step.
+	// A running client keeps rewriting files in which the harness is a small part, and vetting is the costly step.
 	if b.raw = hash(capture); s.latest != nil && s.latest.raw == b.raw {
 		capture = portable.Capture{Harness: s.latest.Harness, Notes: s.latest.Notes}
-	} else if capture, err = screen.Clean(capture); err != nil {
+	} else if capture, err = vet.Clean(capture); err != nil {
 		return fault.New(fault.Failed, "the harness of %s was not captured: %w", from.Title(), err)
 	}
 	b.Harness, b.Notes, b.CapturedAt = capture.Harness, capture.Notes, time.Now().UTC().Truncate(time.Millisecond)
@@ -173,7 +173,7 @@ func (s *Service) save(ctx context.Context, b *bundle) error {
 	if err != nil {
 		return fmt.Errorf("save the harness's bundle: %w", err)
 	}
-	return s.log(ctx, event.Entry{
+	return s.logins.Events.Record(ctx, event.Entry{
 		Type: "harness.captured", Text: "Captured the harness of " + b.Harness.Source,
 		Data: event.Data{"source": b.Harness.Source, "fingerprint": b.Fingerprint, "warnings": wireNotes(b.Notes)},
 	})

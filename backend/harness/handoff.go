@@ -35,7 +35,7 @@ func (s *Service) Prepare(ctx context.Context, h HandOff) *wire.HarnessReport {
 		entry.Type = "harness.blocked"
 	}
 	entry.Data["from"], entry.Data["card"] = wire.OrNil(h.From), wire.OrNil(h.Card)
-	if err := s.log(context.WithoutCancel(ctx), entry); err != nil {
+	if err := s.logins.Events.Record(context.WithoutCancel(ctx), entry); err != nil {
 		slog.ErrorContext(ctx, "the harness's decision was not recorded", "error", err)
 	}
 	return r

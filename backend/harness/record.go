@@ -29,13 +29,6 @@ func (s *Service) History(ctx context.Context, limit int) ([]wire.Event, error) 
 	return s.logins.Events.OfTopic(ctx, "harness", limit)
 }
 
-func (s *Service) log(ctx context.Context, entry event.Entry) error {
-	return s.logins.DB.Write(ctx, func(tx *store.Tx) error {
-		s.logins.Events.Append(ctx, tx, entry)
-		return nil
-	})
-}
-
 // record gives a report its time of sync. If the pass records, it logs what was written, and brings the attention list up to date.
 func (s *Service) record(ctx context.Context, p pass, r *wire.HarnessReport, sourceNotes []portable.Note) error {
 	row, _, err := store.One[destinationRow](ctx, s.logins.DB, `SELECT * FROM harness_destinations WHERE login = ?`, r.Login)

@@ -11,7 +11,7 @@ import (
 	"belay/backend/client/portable"
 	"belay/backend/fault"
 	"belay/backend/files"
-	"belay/backend/harness/screen"
+	"belay/backend/harness/vet"
 	"belay/backend/login"
 	"belay/backend/managed"
 )
@@ -106,12 +106,12 @@ func (s *Service) carry(p pass, d destination, program string, seen stamps, f *f
 	return err
 }
 
-func (s *Service) portPolicy(seen stamps) (policy screen.Policy, err error) {
+func (s *Service) portPolicy(seen stamps) (policy vet.Policy, err error) {
 	path := s.file("policy.json")
 	seen.note(path)
 	text, err := files.ReadText(path)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		policy, err = screen.ParsePolicy(text)
+		policy, err = vet.ParsePolicy(text)
 	}
 	if err != nil {
 		return policy, fault.New(fault.Failed, "%s cannot be used (%s); correct or delete it", path, scrub(err.Error()))

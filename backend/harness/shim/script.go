@@ -16,6 +16,7 @@ import (
 
 	"belay/backend/client/portable"
 	"belay/backend/proc"
+	"belay/backend/shell"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 )
 
 // run gives a script its payload and waits for its end. An async one has no say, so it is only started.
-func run(ctx context.Context, shell portable.Shell, script portable.Script, dir string, async bool) (portable.Outcome, error) {
+func run(ctx context.Context, in portable.Shell, script portable.Script, dir string, async bool) (portable.Outcome, error) {
 	var payload bytes.Buffer
 	if err := encode(&payload, script.Payload); err != nil {
 		return portable.Outcome{}, err
@@ -33,7 +34,7 @@ func run(ctx context.Context, shell portable.Shell, script portable.Script, dir 
 	if async {
 		ctx = context.WithoutCancel(ctx)
 	}
-	cmd := command(ctx, shell, script.Command)
+	cmd := command(ctx, in, script.Command)
 	if info, err := os.Stat(dir); err == nil && info.IsDir() {
 		cmd.Dir = dir
 	}
@@ -42,13 +43,13 @@ func run(ctx context.Context, shell portable.Shell, script portable.Script, dir 
 	if async {
 		return portable.Outcome{}, start(cmd, payload.Bytes())
 	}
-	var stdout, stderr output
+	stdout, stderr := shell.Head{Limit: maxText}, shell.Head{Limit: maxText}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = &payload, &stdout, &stderr
 	cmd.WaitDelay = 100 * time.Millisecond // What the script left in the background may hold its pipes.
 	if err := cmd.Run(); cmd.ProcessState == nil || !cmd.ProcessState.Exited() {
 		return portable.Outcome{}, cmp.Or(ctx.Err(), err)
 	}
-	return portable.Outcome{Code: cmd.ProcessState.ExitCode(), Stdout: stdout.text(), Stderr: stderr.text()}, nil
+	return portable.Outcome{Code: cmd.ProcessState.ExitCode(), Stdout: text(stdout), Stderr: text(stderr)}, nil
 }
 
 func start(cmd *exec.Cmd, payload []byte) error {
@@ -64,8 +65,8 @@ func start(cmd *exec.Cmd, payload []byte) error {
 }
 
 // command prefers bash, which runs what was written for sh too. On Windows that is Git's, since the one on PATH may be WSL's.
-func command(ctx context.Context, shell portable.Shell, line string) *exec.Cmd {
-	if shell == portable.PowerShell {
+func command(ctx context.Context, in portable.Shell, line string) *exec.Cmd {
+	if in == portable.PowerShell {
 		line += "\nif ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }"
 		return exec.CommandContext(ctx, cmp.Or(found("pwsh"), "powershell"), "-NoProfile", "-NonInteractive", "-Command", line)
 	}
@@ -83,15 +84,9 @@ func found(program string) string {
 	return ""
 }
 
-// output discards what is past maxText.
-type output struct{ kept []byte }
-
-func (o *output) Write(more []byte) (int, error) {
-	o.kept = append(o.kept, more[:min(len(more), maxText-len(o.kept))]...)
-	return len(more), nil
+func text(output shell.Head) string {
+	return strings.TrimSpace(strings.TrimPrefix(output.String(), bom))
 }
-
-func (o *output) text() string { return strings.TrimSpace(strings.TrimPrefix(string(o.kept), bom)) }
 
 // encode leaves <, > and & as they are, as the clients do, since a guard may search the raw text.
 func encode(to io.Writer, object portable.Object) error {

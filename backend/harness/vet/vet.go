@@ -1,5 +1,5 @@
-// Package screen decides what of a harness may travel. It reads no file, and changes nothing that it is given.
-package screen
+// Package vet decides what of a harness may travel. It reads no file, and changes nothing that it is given.
+package vet
 
 import (
 	"fmt"

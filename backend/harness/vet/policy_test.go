@@ -1,4 +1,4 @@
-package screen_test
+package vet_test
 
 import (
 	"reflect"
@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"belay/backend/client/portable"
-	"belay/backend/harness/screen"
+	"belay/backend/harness/vet"
 )
 
 const policyFile = `// What stays with Claude Code.
@@ -28,7 +28,7 @@ func TestThePolicyExcludesWithTheOwnersReason(t *testing.T) {
 	}
 	want := portable.Harness{Rules: "# Rules\n## Replies\nKept.", Hooks: harness.Hooks[1:], Skills: harness.Skills[1:]}
 	for _, text := range []string{policyFile, "\ufeff" + strings.ReplaceAll(policyFile, "\n", "\r\n"), strings.ToUpper(policyFile[:60]) + policyFile[60:]} {
-		policy, err := screen.ParsePolicy([]byte(text))
+		policy, err := vet.ParsePolicy([]byte(text))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -59,7 +59,7 @@ func TestAPolicyThatIsWrongSaysWhere(t *testing.T) {
 		"{\n\"mcp\": }":                                    {"line 2"},
 		"[]":                                               {"the file must be an object"},
 	} {
-		_, err := screen.ParsePolicy([]byte(text))
+		_, err := vet.ParsePolicy([]byte(text))
 		if (err == nil) != (want == nil) || slices.ContainsFunc(want, func(part string) bool { return !strings.Contains(err.Error(), part) }) {
 			t.Errorf("%s: %v, want %q", text, err, want)
 		}

@@ -1,4 +1,4 @@
-package screen
+package vet
 
 import (
 	"maps"

@@ -1,4 +1,4 @@
-package screen_test
+package vet_test
 
 import (
 	"encoding/json"
@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"belay/backend/client/portable"
-	"belay/backend/harness/screen"
+	"belay/backend/harness/vet"
 )
 
 // They are put together here so that no scanner takes this file for a leak.
@@ -21,7 +21,7 @@ const (
 func clean(t *testing.T, harness portable.Harness, gone ...string) portable.Capture {
 	t.Helper()
 	before, _ := json.Marshal(harness)
-	capture, err := screen.Clean(portable.Capture{Harness: harness})
+	capture, err := vet.Clean(portable.Capture{Harness: harness})
 	if err != nil {
 		t.Fatalf("%s: %v", before, err)
 	}
@@ -183,13 +183,13 @@ func TestUnsafeNamesStayBehind(t *testing.T) {
 }
 
 func TestTheScanFailsClosed(t *testing.T) {
-	if _, err := screen.Clean(portable.Capture{Harness: portable.Harness{Source: github}}); err == nil || strings.Contains(err.Error(), github) {
+	if _, err := vet.Clean(portable.Capture{Harness: portable.Harness{Source: github}}); err == nil || strings.Contains(err.Error(), github) {
 		t.Errorf("a field that nothing cleans gave %v", err)
 	}
-	if _, err := screen.Clean(portable.Capture{Harness: portable.Harness{Servers: []portable.Server{{Name: "a", Transport: github}}}}); err == nil {
+	if _, err := vet.Clean(portable.Capture{Harness: portable.Harness{Servers: []portable.Server{{Name: "a", Transport: github}}}}); err == nil {
 		t.Error("one inside a server passed")
 	}
-	if got, _ := screen.Clean(portable.Capture{Notes: []portable.Note{{Item: github, Reason: "near " + github}}}); got.Notes[0].Reason != "near [REDACTED]" {
+	if got, _ := vet.Clean(portable.Capture{Notes: []portable.Note{{Item: github, Reason: "near " + github}}}); got.Notes[0].Reason != "near [REDACTED]" {
 		t.Errorf("%+v", got.Notes)
 	}
 }
