@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"belay/backend/git"
 )
 
 // rebuildable names the folders that a tool fills. One counts only if git keeps nothing in it.
@@ -25,7 +27,7 @@ type keptByGit struct{ files, folders, submodules map[string]bool }
 
 func (v *survey) addKept(ctx context.Context, kept keptByGit, folder string) error {
 	listed, err := v.in(filepath.Join(v.Path, folder)).Run(ctx, "ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")
-	for _, entry := range splitNul(listed) {
+	for _, entry := range git.Fields(listed) {
 		tag, name := entry[0], entry[2:]
 		isSubmodule := tag != '?' && strings.HasPrefix(name, "160000 ")
 		if tag != '?' {

@@ -3,7 +3,6 @@ package worktree
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -30,8 +29,8 @@ const (
 func listFiles(ctx context.Context, in git.Folder, args ...string) (map[string]bool, error) {
 	text, err := in.Run(ctx, append([]string{"ls-files", "-z"}, args...)...)
 	set := map[string]bool{}
-	for name := range strings.SplitSeq(text, "\x00") {
-		if name != "" && !strings.HasSuffix(name, "/") { // That is a repository of its own.
+	for _, name := range git.Fields(text) {
+		if !strings.HasSuffix(name, "/") { // That is a repository of its own.
 			set[name] = true
 		}
 	}
@@ -199,21 +198,9 @@ func copyInto(root *os.Root, name, from string) error {
 	return errors.Join(err, out.Close(), root.Chtimes(name, time.Time{}, info.ModTime()))
 }
 
+// sameBytes compares two plain files, following links.
 func sameBytes(a, b string) bool {
-	sum := func(path string) string {
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			return path
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return path
-		}
-		defer file.Close()
-		hash := sha256.New()
-		if _, err := io.Copy(hash, file); err != nil {
-			return path
-		}
-		return string(hash.Sum(nil))
-	}
-	return sum(a) == sum(b)
+	a, errA := filepath.EvalSymlinks(a)
+	b, errB := filepath.EvalSymlinks(b)
+	return errA == nil && errB == nil && hasSameContent(a, b)
 }

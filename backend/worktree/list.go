@@ -145,7 +145,7 @@ func (c checkouts) askGit(ctx context.Context, env environ.Env, wanted func(*wir
 		adding.Lock()
 		defer adding.Unlock()
 		var row *wire.Worktree
-		for i, line := range splitNul(listed) {
+		for i, line := range git.Fields(listed) {
 			switch key, value, _ := strings.Cut(line, " "); {
 			case i == 0: // For a submodule git names the repository, and not its checkout.
 				row = c.add(repo, repo)
@@ -192,7 +192,7 @@ func judged(row wire.Worktree) wire.Worktree {
 	}
 	row.Missing = isAbsent(row.Path)
 	gitDir := filepath.Join(row.Path, ".git")
-	gitDir = cmp.Or(pointedAt(gitDir), gitDir)
+	gitDir = cmp.Or(git.PointedAt(gitDir), gitDir)
 	for _, name := range []string{"HEAD", "logs/HEAD"} { // Not the index, which any `git status` rewrites.
 		if info, err := os.Stat(filepath.Join(gitDir, name)); err == nil {
 			noteActivity(&row, info.ModTime())

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -83,7 +82,7 @@ func (t *Tree) findBase(ctx context.Context, source git.Folder, from string) (er
 		t.Base, from = from, "refs/heads/"+from // A tag may have the same name.
 	}
 	t.BaseCommit, err = resolve("--end-of-options", cmp.Or(from, "HEAD")+"^{commit}")
-	if exit, ran := errors.AsType[*exec.ExitError](err); !ran || exit.ExitCode() != 1 {
+	if !git.SaidNo(err) {
 		return err
 	} else if from == "" {
 		return ErrNoCommit
@@ -111,7 +110,7 @@ func (s *Service) add(ctx context.Context, source git.Folder, t *Tree, name stri
 		return cmp.Or(err, missing)
 	}
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
-		tx.Exec(ctx, `UPDATE worktrees SET owner = '' WHERE owner = ?`, t.Owner) // A start that a crash cut short.
+		Orphan(ctx, tx, t.Owner) // A start that a crash cut short.
 		t.ID = tx.Save(ctx, `INSERT INTO worktrees (path, repo, source, branch, base, base_commit, owner, created_at)
 			VALUES (:path, :repo, :source, :branch, :base, :base_commit, :owner, :created_at)`, t)
 		s.Events.Append(ctx, tx, event.Entry{

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"belay/backend/git"
 )
 
 // checkNested looks for a repository at a folder of the worktree. A rescue cannot hold its work, so any is an obstacle.
@@ -18,7 +20,7 @@ func (v *survey) checkNested(ctx context.Context, kept keptByGit, name string, i
 	if err != nil {
 		return nil // The walk reports a folder that cannot be read.
 	} else if !info.IsDir() {
-		gitDir = pointedAt(gitDir)
+		gitDir = git.PointedAt(gitDir)
 	}
 	switch {
 	case isDependency && (gitDir == "" || isAbsent(filepath.Join(gitDir, "HEAD"))): // Some tools leave an empty marker.

@@ -45,22 +45,13 @@ func (s *Service) Setup(ctx context.Context, source string, place login.Place) (
 	return report, err
 }
 
-// lastOutput keeps the end of a stream.
-type lastOutput []byte
-
-func (l *lastOutput) Write(data []byte) (int, error) {
-	*l = append(*l, data...)
-	*l = (*l)[max(0, len(*l)-8192):]
-	return len(data), nil
-}
-
 func runSetup(ctx context.Context, in git.Folder, line string, limit time.Duration) error {
 	if limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	var output lastOutput
+	output := shell.Tail{Limit: 8 << 10}
 	cmd := shell.Command(ctx, line)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = in.Dir, in.Env, &output, &output, time.Second
 	proc.Group(cmd)
@@ -70,7 +61,7 @@ func runSetup(ctx context.Context, in git.Folder, line string, limit time.Durati
 	} else if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = fmt.Errorf("stopped after %s, the limit in %s", limit, config.WorktreeSetupSeconds.Name)
 	}
-	lines := strings.Split(strings.TrimSpace(secret.Scrub(plain.Text(string(output)), in.Env)), "\n")
+	lines := strings.Split(strings.TrimSpace(secret.Scrub(plain.Text(output.String()), in.Env)), "\n")
 	tail := strings.TrimRight("\n"+strings.Join(lines[max(0, len(lines)-10):], "\n"), "\n")
 	return fmt.Errorf("the set-up command `%s` failed (%w)%s", plain.Line(secret.Scrub(line, in.Env), 200), err, tail)
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"belay/backend/api/wire"
 	"belay/backend/environ"
@@ -27,28 +26,6 @@ type Removal struct {
 	Force bool
 	// InUse says why the tree must stay. It is asked first, and again at the last moment.
 	InUse func(context.Context, Tree) error
-}
-
-// OwnedBy finds the tree of "agent:NAME" or "card:ID".
-func OwnedBy(ctx context.Context, q store.Querier, owner string) (Tree, bool, error) {
-	return store.One[Tree](ctx, q, `SELECT * FROM worktrees WHERE owner = ? ORDER BY id DESC`, owner)
-}
-
-// Orphan records that an owner has gone.
-func Orphan(ctx context.Context, tx *store.Tx, owner string) {
-	tx.Exec(ctx, `UPDATE worktrees SET owner = '' WHERE owner = ?`, owner)
-}
-
-// Give passes a tree to another owner.
-func Give(ctx context.Context, tx *store.Tx, tree Tree, owner string) {
-	tx.Exec(ctx, `UPDATE worktrees SET owner = ? WHERE id = ?`, owner, tree.ID)
-}
-
-func (t Tree) owningAgent() string {
-	if name, isAgent := strings.CutPrefix(t.Owner, "agent:"); isAgent {
-		return name
-	}
-	return ""
 }
 
 // Recorded finds the tree at a path that a person gave. A link in the place of the tree itself is not followed.

@@ -76,8 +76,7 @@ func (s *Service) rescue(ctx context.Context, v *survey) (*wire.Rescue, error) {
 // commitRescue makes a commit shaped like a stash: its tree is the folder, its first parent HEAD, and its second what
 // was staged. Every other commit of the worktree is a further parent.
 func (v *survey) commitRescue(ctx context.Context, ref string) error {
-	repo := v.in(v.common)
-	repo.Env = repo.Env.With("GIT_AUTHOR_NAME=Belay", "GIT_AUTHOR_EMAIL=belay@localhost", "GIT_COMMITTER_NAME=Belay", "GIT_COMMITTER_EMAIL=belay@localhost")
+	repo := v.in(v.common).AsBelay()
 	durably := func(args ...string) (string, error) {
 		return repo.Run(ctx, append([]string{"-c", "core.fsync=all"}, args...)...)
 	}

@@ -70,18 +70,6 @@ func isAbsent(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// pointedAt reads one of the files by which git ties a worktree to its repository.
-func pointedAt(file string) string {
-	content, _ := os.ReadFile(file) // One that cannot be read points nowhere.
-	target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
-	if target == "" {
-		return ""
-	} else if !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(file), target)
-	}
-	return filepath.Clean(target)
-}
-
 func isSameFile(a, b string) bool {
 	first, err := os.Stat(a)
 	second, other := os.Stat(b)
@@ -110,11 +98,11 @@ func (v *survey) locate(ctx context.Context) (err error) {
 	marker := filepath.Join(v.Path, ".git")
 	for _, record := range records {
 		private := filepath.Join(v.common, "worktrees", record.Name())
-		if back := pointedAt(filepath.Join(private, "gitdir")); back == marker || isSameFile(back, marker) {
+		if back := git.PointedAt(filepath.Join(private, "gitdir")); back == marker || isSameFile(back, marker) {
 			v.private = private
 		}
 	}
-	v.present = !gone && isSameFile(pointedAt(marker), v.private)
+	v.present = !gone && isSameFile(git.PointedAt(marker), v.private)
 	v.foreign = !gone && !v.present
 	return nil
 }
@@ -187,15 +175,11 @@ func (v *survey) leftDetached() (ids []string) {
 	return ids
 }
 
-func splitNul(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
-}
-
 // uncommittedIn lists changed and untracked paths, whatever the user's settings hide.
 func uncommittedIn(ctx context.Context, in git.Folder) ([]string, error) {
 	status, err := in.Run(ctx, "-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--no-renames",
 		"--untracked-files=all", "--ignore-submodules=none")
-	paths := splitNul(status)
+	paths := git.Fields(status)
 	for i, entry := range paths {
 		paths[i] = entry[min(3, len(entry)):]
 	}
@@ -209,7 +193,7 @@ func (v *survey) findUncommitted(ctx context.Context) (err error) {
 	} else if v.hasPrivate("index") { // What was staged outlives the folder.
 		var staged string
 		staged, err = v.in(v.private).Run(ctx, "diff", "--cached", "--name-only", "-z")
-		v.uncommitted = splitNul(staged)
+		v.uncommitted = git.Fields(staged)
 	}
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"belay/backend/git"
 )
 
 // landingsTried bounds the search for a rebase or a squash. Past it, work counts as unlanded.
@@ -52,7 +54,7 @@ func (v *survey) trunks(ctx context.Context) (ids []string, err error) {
 func (v *survey) rewrittenOnto(ctx context.Context, trunk, tip string) bool {
 	repo := v.in(v.common) // With no checkout, no merge driver can drop a side.
 	changed, err := repo.Run(ctx, "diff", "--name-only", "--no-renames", "-z", trunk+"..."+tip, "--")
-	paths := splitNul(changed)
+	paths := git.Fields(changed)
 	if err != nil || len(paths) == 0 {
 		return false
 	}
