@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +18,13 @@ func (a *app) configCommand() *cobra.Command {
 	return parent("config", "Read and change the settings", a.configGetCommand(), a.configSetCommand())
 }
 
-func settingsHelp() (help string) {
+func settingsHelp() string {
 	scopes := map[config.Scope]string{config.Trusted: "  (from a repository only once it is trusted)", config.OwnerOnly: "  (never from a repository)"}
+	lines := []string{"The settings, with their defaults:", ""}
 	for _, spec := range config.Specs {
-		help += "\n  " + spec.Name + " = " + literal(spec.Default) + scopes[spec.Scope] + "\n      " + spec.Doc
+		lines = append(lines, "  "+spec.Name+" = "+literal(spec.Default)+scopes[spec.Scope], "      "+spec.Doc)
 	}
-	return "The settings, with their defaults:\n" + help
+	return strings.Join(lines, "\n")
 }
 
 func (a *app) configGetCommand() *cobra.Command {

@@ -169,7 +169,7 @@ func (k Key[T]) Of(subject string, settings Settings) T {
 
 // For is the setting's name for one client or login.
 func (s Spec) For(client, login string) string {
-	return strings.NewReplacer("CLIENT", client, "LOGIN", login).Replace(s.Name)
+	return strings.Replace(strings.Replace(s.Name, "LOGIN", login, 1), "CLIENT", client, 1)
 }
 
 // canonical is the one spelling of a setting's name, in which a default login is its bare client.

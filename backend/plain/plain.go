@@ -10,9 +10,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Text drops escape sequences, control characters and direction overrides, and keeps line feeds and tabs.
 func Text(text string) string {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(text, "\uFFFD"))
+	text = lineEnds.Replace(strings.ToValidUTF8(text, "\uFFFD"))
 	return strings.Map(func(r rune) rune {
 		overrides := r >= '\u202A' && r <= '\u202E' || r >= '\u2066' && r <= '\u2069'
 		if overrides || unicode.IsControl(r) && r != '\n' && r != '\t' {
