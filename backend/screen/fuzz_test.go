@@ -20,7 +20,7 @@ func FuzzEmulator(f *testing.F) {
 		f.Add([]byte(output), uint8(8), uint8(4), uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, cols, rows, piece uint8) {
-		whole, pieces, tracker := New(int(cols), int(rows%32)), New(int(cols), int(rows%32)), NewTracker()
+		whole, pieces, tracker := New(int(cols), int(rows%32)), New(int(cols), int(rows%32)), new(Tracker)
 		for len(data) > 0 {
 			output, rest, _ := bytes.Cut(data, []byte{0})
 			var replies []byte

@@ -206,7 +206,7 @@ func TestShrinkingKeepsTheCursorsLine(t *testing.T) {
 }
 
 func TestUndoIsEmptyAfterATidyProgram(t *testing.T) {
-	tracker := NewTracker()
+	tracker := new(Tracker)
 	tracker.Feed([]byte("\x1b[?1049h\x1b[>7u\x1b[?25l\x1b[?1000;2004h\x1b[>4;2m\x1b[2;5r\x1b[31m\x1b[5 q"))
 	if want := "\x1b[<1u\x1b[?1049l\x1b7\x1b[r\x1b8\x1b[?25h\x1b[?1000l\x1b[?2004l\x1b[>4m\x1b[0 q\x1b[m"; string(tracker.Undo()) != want {
 		t.Errorf("undo is %q", tracker.Undo())
@@ -217,7 +217,7 @@ func TestUndoIsEmptyAfterATidyProgram(t *testing.T) {
 }
 
 func TestUndoTurnsOffNothingThatIsUsuallyOn(t *testing.T) {
-	tracker := NewTracker()
+	tracker := new(Tracker)
 	if tracker.Feed([]byte("\x1b[?2h\x1b[?7h\x1b[?8h\x1b[?25h")); len(tracker.Undo()) > 0 {
 		t.Errorf("undo is %q", tracker.Undo())
 	}

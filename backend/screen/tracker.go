@@ -3,14 +3,11 @@ package screen
 import "github.com/charmbracelet/x/ansi"
 
 // Tracker follows a program's output to know which of a terminal's settings it has changed. It keeps no picture,
-// and is not safe for concurrent use.
+// and is not safe for concurrent use. The zero value is a terminal in its usual state.
 type Tracker struct {
 	settings
 	parser parser
 }
-
-// NewTracker returns a tracker for a terminal in its usual state.
-func NewTracker() *Tracker { return new(Tracker) }
 
 // Feed reads the next piece of output.
 func (t *Tracker) Feed(data []byte) { t.parser.feed(data, t) }

@@ -72,8 +72,24 @@ func Attach(address string) (code int, err error) {
 	if !a.viewer.borrowed {
 		go a.forward(options.Console)
 	}
+	go func() { // Apart from the signals, since a full connection holds it up.
+		for {
+			select {
+			case <-resized:
+				_ = a.viewer.Resize(consoleSize())
+			case <-shown:
+				return
+			}
+		}
+	}()
 
-	result := a.wait(signals, resized)
+	var result outcome
+	select {
+	case result = <-a.over:
+	case received := <-signals:
+		number, _ := received.(syscall.Signal)
+		result.code = 128 + int(number)
+	}
 	if a.viewer.borrowed { // The holder must stop drawing before anything is undone.
 		_ = a.viewer.send(tagDetach, nil)
 		awaitTidy(shown)
@@ -87,21 +103,6 @@ func awaitTidy(shown <-chan struct{}) {
 	select {
 	case <-shown:
 	case <-time.After(tidyTimeout):
-	}
-}
-
-func (a *attachment) wait(signals, resized <-chan os.Signal) outcome {
-	for {
-		select {
-		case result := <-a.over:
-			return result
-		case received := <-signals:
-			number, _ := received.(syscall.Signal)
-			return outcome{code: 128 + int(number)}
-		case <-resized:
-			// Not here, where a full connection would make this deaf to signals.
-			go func() { _ = a.viewer.Resize(consoleSize()) }()
-		}
 	}
 }
 

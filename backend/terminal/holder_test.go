@@ -292,7 +292,7 @@ func TestSpawnExplainsAFailure(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	for want, cfg := range map[string]Config{"still running": {Dir: r.Dir}, "cannot be 9999x40": {Dir: t.TempDir(), Cols: 9999}} {
-		if _, err := Spawn(t.Context(), self, cfg); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := spawn(t, cfg); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

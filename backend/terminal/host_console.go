@@ -25,7 +25,7 @@ type device struct {
 type borrowed struct {
 	*os.File
 	resumed chan struct{}
-	shown   *screen.Tracker
+	shown   screen.Tracker
 	owed    []byte // what Attach knows that it must undo
 	failed  bool
 }
@@ -36,7 +36,7 @@ func borrow(d device) *borrowed {
 	if file == nil {
 		return nil
 	}
-	return &borrowed{File: file, resumed: make(chan struct{}, 1), shown: screen.NewTracker()}
+	return &borrowed{File: file, resumed: make(chan struct{}, 1)}
 }
 
 // pause leaves the keyboard to the shell.
@@ -98,7 +98,7 @@ func (b *borrowed) deliver(conn *socket.Conn, f frame) {
 	case tagRedraw:
 		b.show(conn, slices.Concat(b.shown.Undo(), f.body))
 	case tagSuspend:
-		b.shown, b.owed = screen.NewTracker(), nil
+		b.shown, b.owed = screen.Tracker{}, nil
 		fallthrough
 	default:
 		_ = conn.Send(f.tag, f.body)

@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"time"
@@ -18,7 +17,7 @@ const (
 
 // unstored is what the disk has refused so far, beside the journal's own entries. It is guarded by host.mu.
 type unstored struct {
-	tree     []byte
+	tree     *proc.Tree
 	retrying bool
 }
 
@@ -51,9 +50,8 @@ func (h *host) recorded(err error) {
 
 // recordTree lets Sweep end a leg's processes, should this one be killed.
 func (h *host) recordTree(tree *proc.Tree) {
-	var err error
-	h.unstored.tree, err = json.Marshal(tree)
-	h.retryAfter(errors.Join(err, h.storeTree()))
+	h.unstored.tree = tree
+	h.retryAfter(h.storeTree())
 }
 
 func (h *host) forgetTree() {

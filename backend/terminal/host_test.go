@@ -83,7 +83,7 @@ func (in *inner) dial() *socket.Conn {
 func (in *inner) viewer(options viewOptions) browser {
 	conn := in.dial()
 	must(in.t, errors.Join(send(conn, request{Op: opView, View: options}), receive(conn, new(response))))
-	return browser{&display{Emulator: screen.New(80, 24), t: in.t}, &Viewer{conn: conn, shown: screen.NewTracker()}}
+	return browser{&display{Emulator: screen.New(80, 24), t: in.t}, &Viewer{conn: conn}}
 }
 
 func (in *inner) programRead() string {

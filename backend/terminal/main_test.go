@@ -95,10 +95,14 @@ type rig struct {
 
 func newRig(t testing.TB) rig { return rigIn(t, filepath.Join(t.TempDir(), "agent é")) }
 
+func spawn(t testing.TB, cfg Config) (Holder, error) {
+	return SpawnAfter(t.Context(), self, cfg, func() error { return nil })
+}
+
 func rigIn(t testing.TB, dir string) rig {
 	t.Helper()
 	work := t.TempDir()
-	holder, err := Spawn(t.Context(), self, Config{Dir: dir, Env: environ.Env{"SECRET=hunter\xe92"}, Cols: 80, Rows: 24})
+	holder, err := spawn(t, Config{Dir: dir, Env: environ.Env{"SECRET=hunter\xe92"}, Cols: 80, Rows: 24})
 	must(t, err)
 	t.Cleanup(func() {
 		_ = holder.Close(context.Background(), 0)

@@ -91,7 +91,10 @@ const (
 
 // StartPiped runs a program under a new holder, unless this folder has ever had one.
 func (h Holder) StartPiped(ctx context.Context, belayProgram string, program Piped) error {
-	err := spawn(context.WithoutCancel(ctx), belayProgram, Config{Dir: h.Dir, Piped: &program})
+	process, err := load(ctx, belayProgram, h.Dir)
+	if err == nil {
+		err = process.configure(context.WithoutCancel(ctx), Config{Dir: h.Dir, Piped: &program})
+	}
 	if status, _ := h.readStatus(); err != nil && status.State == PipedNotStarted {
 		return fmt.Errorf("start the run's holder: %w", err)
 	}

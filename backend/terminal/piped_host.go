@@ -76,17 +76,9 @@ func holdPiped(holder Holder, program Piped, terminated <-chan os.Signal) error 
 		return answerSpawn(h.writeStatus(status))
 	}
 	status.PID = tree.PID
-	logFailure(errors.Join(h.saveTree(tree), h.writeStatus(status), answerSpawn(nil)))
+	logFailure(errors.Join(h.writeTree(tree), h.writeStatus(status), answerSpawn(nil)))
 	h.supervise(&status, tree, exited, terminated)
 	return errors.Join(h.output.Sync(), h.writeStatus(status))
-}
-
-func (h *pipedHost) saveTree(tree *proc.Tree) error {
-	record, err := json.Marshal(tree)
-	if err != nil {
-		return err
-	}
-	return h.writeTree(record)
 }
 
 func (h *pipedHost) launch() (tree *proc.Tree, exited <-chan int, err error) {
@@ -109,7 +101,7 @@ func (h *pipedHost) launch() (tree *proc.Tree, exited <-chan int, err error) {
 		*to = writer
 		h.readers.Go(func() { h.copy(stream, reader) })
 	}
-	if err = h.saveTree(tree); err == nil { // Its mark finds the program, should this process die at once.
+	if err = h.writeTree(tree); err == nil { // Its mark finds the program, should this process die at once.
 		exited, err = tree.Start(cmd)
 	}
 	return tree, exited, err

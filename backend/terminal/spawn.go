@@ -39,13 +39,9 @@ const (
 	lockTimeout = 2 * time.Second
 )
 
-// Spawn starts `belayProgram holder`, detached, and returns once it listens.
-func Spawn(ctx context.Context, belayProgram string, cfg Config) (Holder, error) {
-	return SpawnAfter(ctx, belayProgram, cfg, func() error { return nil })
-}
-
-// SpawnAfter is Spawn that runs prepare while the program loads. The process becomes a holder only once that has
-// succeeded, so a caller that fails or dies first leaves none behind. The error of prepare is returned as it is.
+// SpawnAfter starts `belayProgram holder`, detached, and returns once it listens. It runs prepare while the program
+// loads. The process becomes a holder only once that has succeeded, so a caller that fails or dies first leaves none
+// behind. The error of prepare is returned as it is.
 func SpawnAfter(ctx context.Context, belayProgram string, cfg Config, prepare func() error) (Holder, error) {
 	cfg.Cols, cfg.Rows = cmp.Or(cfg.Cols, 120), cmp.Or(cfg.Rows, 40)
 	if err := checkSize(cfg.Cols, cfg.Rows); err != nil {
@@ -67,14 +63,6 @@ func SpawnAfter(ctx context.Context, belayProgram string, cfg Config, prepare fu
 		return Holder{}, fmt.Errorf("start the agent's terminal: %w", err)
 	}
 	return Holder{dir}, nil
-}
-
-func spawn(ctx context.Context, belayProgram string, cfg Config) error {
-	process, err := load(ctx, belayProgram, cfg.Dir)
-	if err != nil {
-		return err
-	}
-	return process.configure(ctx, cfg)
 }
 
 // loading is a holder's process that has not been given its Config yet. It exits if its input ends without one.
@@ -156,7 +144,11 @@ func (h Holder) Sweep() error {
 }
 
 // writeTree does not sync, and leaves the last record whole if it fails.
-func (h Holder) writeTree(record []byte) error {
+func (h Holder) writeTree(tree *proc.Tree) error {
+	record, err := json.Marshal(tree)
+	if err != nil {
+		return err
+	}
 	temp := h.file(treeFile + ".next")
 	if err := os.WriteFile(temp, record, 0o600); err != nil {
 		return err

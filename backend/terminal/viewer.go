@@ -26,7 +26,7 @@ type Frame struct {
 // Viewer shows a terminal and types into it. One goroutine may call Next while others call the rest.
 type Viewer struct {
 	conn   *socket.Conn
-	shown  *screen.Tracker
+	shown  screen.Tracker
 	exited bool
 	// While the holder has borrowed this process's terminal no output comes here, only what would undo it.
 	borrowed bool
@@ -44,7 +44,7 @@ func open(ctx context.Context, address string, options viewOptions) (*Viewer, er
 	if err != nil {
 		return nil, err
 	}
-	return &Viewer{conn: conn, shown: screen.NewTracker(), borrowed: res.Borrowed}, nil
+	return &Viewer{conn: conn, borrowed: res.Borrowed}, nil
 }
 
 // Next waits for a frame. It returns io.EOF after the exit, and ErrGone if the connection ends without one.
@@ -83,8 +83,7 @@ func (v *Viewer) Next() (Frame, error) {
 // undo returns the output that takes back the modes set by the frames so far.
 func (v *Viewer) undo() []byte {
 	undo := append(v.shown.Undo(), v.owed...)
-	v.owed = nil
-	v.shown = screen.NewTracker()
+	v.shown, v.owed = screen.Tracker{}, nil
 	return undo
 }
 
