@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // A difference is where the emulator leaves tmux 3.3 on purpose. Generated output keeps clear of each.
@@ -85,7 +83,7 @@ var differences = []difference{
 		reason: "insert mode also inserts the character that wraps",
 		output: "\nab\x1b[H\x1b[4h123456789", want: "12345678\n9ab",
 		arises: func(e *Emulator, s step) bool {
-			return e.state.insert && s.is("text", "wide", "mark") && e.grid.x+ansi.StringWidth(s.output) > e.cols
+			return e.state.insert && s.is("text", "wide", "mark") && e.grid.x+Replay([]byte(s.output), 99, 1).Cursor.X > e.cols
 		},
 	},
 	{
