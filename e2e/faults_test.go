@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"belay/backend/api/wire"
@@ -35,6 +37,24 @@ func TestAStepThatKeepsFailingCallsTheOwnerUntilItWorks(t *testing.T) {
 	r.Must(os.Remove(folder))
 	r.Run("rm", "first")
 	r.Until("the item has cleared", func() bool { return len(rig.JSON[[]wire.Attention](r, "attention")) == 0 })
+}
+
+func TestAHandoffWaitsForBelaysOwnFilesAndBlamesNoLogin(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("claude", "--detach", "--name", "shop", "--order", "claude,codex")
+	r.UntilState("shop", "idle")
+	folders, _ := os.ReadDir(r.State.Agent(""))
+	obstacle := filepath.Join(r.State.Agent(folders[0].Name()), "leg-2")
+	r.Write(obstacle, "")
+	r.Mock.Set("claude", walled(inTwoHours()))
+	r.Run("send", "shop", task)
+	r.Until("the start has failed", func() bool { return strings.Contains(string(bytesOf(r, r.State.DaemonLog())), "leg-2") })
+	r.Must(os.Remove(obstacle))
+	r.UntilAsked("codex", task)
+	if failed := r.Events("handoff.failed"); len(failed) > 0 {
+		t.Errorf("a hand-off failed: %+v", failed)
+	}
 }
 
 func TestMailStoredBeforeTheClockWasSetBackDoesNotWaitForIt(t *testing.T) {

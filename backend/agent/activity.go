@@ -55,9 +55,11 @@ func (v *supervisor) judge(a *Agent, prompt client.Prompt) {
 		if p.PID != 0 {
 			a.Activity = Working
 		}
-		if p.Turns > 0 && !p.TurnOpen { // It reports its turns as runtime events.
+		if p.turnIsOver() { // It reports its turns as runtime events.
 			a.Activity = Idle
 		}
+		return
+	case p.PID == 0: // Its leg has yet to be launched, or could not be.
 		return
 	case !atRest(prompt):
 		v.restSince = time.Time{}
@@ -90,7 +92,7 @@ func awaitsSubagents(p Progress) bool { return !p.TurnOpen && len(p.Subagents) >
 func (v *supervisor) deadline(a Agent) (next time.Time) {
 	p := a.Progress
 	switch {
-	case p.Exit != nil || a.Login == "":
+	case p.Exit != nil || a.Login == "" || p.PID == 0:
 		return next
 	case !v.restSince.IsZero() && !p.Ready:
 		next = v.restSince.Add(restMeansReady)

@@ -48,8 +48,10 @@ func (l learner) learn(ctx context.Context, at time.Time, fact client.Fact) erro
 	case client.ConversationSeen: // A transcript can tell only its id, since it had to be found first.
 		p.ConversationID = cmp.Or(fact.ID, p.ConversationID)
 	case client.TurnEnded:
+		if !p.turnIsOver() { // An idle client may say so again.
+			l.worked()
+		}
 		p.endTurn(at)
-		l.worked()
 	case client.InputNeeded:
 		p.Asking, p.Question = true, summary(fact.Question, l.env)
 	case client.InputGiven:

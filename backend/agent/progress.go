@@ -160,6 +160,9 @@ func (p *Progress) startTurn(at time.Time) {
 	p.Ready, p.TurnOpen, p.TurnStart, p.Asking, p.EndKnown = true, true, at, false, false
 }
 
+// turnIsOver is never true of a client that reports no turn's start.
+func (p *Progress) turnIsOver() bool { return p.Turns > 0 && !p.TurnOpen }
+
 func (p *Progress) endTurn(at time.Time) {
 	if !at.Before(p.TurnStart) {
 		p.TurnOpen, p.TurnEnd, p.Asking, p.Tools = false, at, false, nil

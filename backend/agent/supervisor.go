@@ -159,13 +159,13 @@ func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err er
 	}
 	v.follow(&v.transcript, seen.now.Progress.Transcript)
 	v.follow(&v.runtime, v.runtimeFile(stored))
-	turnEnded := false
+	open, turnEnded := !stored.Progress.turnIsOver(), false
 	for _, each := range seen.facts {
 		switch fact := each.fact.(type) {
 		case client.TurnStarted:
-			v.lastPrompt = fact.Prompt
+			v.lastPrompt, open = fact.Prompt, true
 		case client.TurnEnded:
-			turnEnded = true
+			turnEnded = open
 		}
 	}
 	if turnEnded && !seen.gone {

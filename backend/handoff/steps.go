@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"belay/backend/attention"
 	"belay/backend/client"
 	"belay/backend/clock"
+	"belay/backend/disk"
 	"belay/backend/login"
 	"belay/backend/plain"
 	"belay/backend/secret"
@@ -110,10 +112,13 @@ func (s *Service) startLeg(ctx context.Context, a agent.Agent, h handoff) error 
 	if why.Harness != nil {
 		banner += " Harness: " + why.Harness.State + "."
 	}
+	if disk.IsFull(string(s.agents.Home)) { // Every login would fail in turn, and none be tried again.
+		return errors.New("the disk is full")
+	}
 	err := s.agents.LaunchLeg(ctx, a, agent.Opening{
 		Prompt: h.prompt(), Model: cmp.Or(h.ToModel, why.Model), Resume: why.Resume, Banner: banner,
 	})
-	if why.Launched = true; ctx.Err() != nil || errors.Is(err, terminal.ErrGone) {
+	if why.Launched = true; ctx.Err() != nil || errors.Is(err, terminal.ErrGone) || s.isAboutAgentsFolder(err, a) {
 		return err
 	} else if err != nil {
 		return s.failStart(ctx, a, h, err.Error())
@@ -122,6 +127,12 @@ func (s *Service) startLeg(ctx context.Context, a agent.Agent, h handoff) error 
 		s.move(ctx, tx, &h, confirming, "Waiting for "+h.toTitle()+" to take over")
 		return nil
 	})
+}
+
+// isAboutAgentsFolder tells a fault of Belay's own files, which may pass, from one of the login.
+func (s *Service) isAboutAgentsFolder(err error, a agent.Agent) bool {
+	failure, ofFile := errors.AsType[*fs.PathError](err)
+	return ofFile && strings.HasPrefix(failure.Path, s.agents.Home.Agent(a.ID))
 }
 
 // confirm calls a hand-off done only once the new leg is at work, in the conversation that was meant.
