@@ -16,7 +16,7 @@ func Now() time.Time {
 	if offsetFile == "" {
 		return now
 	}
-	text, _ := os.ReadFile(os.ExpandEnv(offsetFile)) // No file is no offset.
+	text, _ := os.ReadFile(offsetFile) // No file is no offset.
 	offset, _ := time.ParseDuration(string(text))
 	return now.Add(offset)
 }

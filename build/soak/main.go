@@ -20,11 +20,8 @@ import (
 	"belay/fixtures/scratch"
 )
 
-// clockFile is in the scratch home, which every process of the run knows.
+// clockFile, in the scratch folder, says how far ahead every process of the run is.
 const clockFile = "clock-offset"
-
-// ldflags make a belay that reads the injected clock.
-const ldflags = "-s -X belay/backend/clock.offsetFile=$HOME/" + clockFile
 
 type options struct {
 	seed uint64
@@ -73,7 +70,7 @@ func launch(o options) error {
 	}
 	path, err := scratch.PinnedPath(root)
 	if err == nil {
-		err = buildBelay(filepath.Join(root, "bin", "belay"), o.race)
+		err = buildBelay(root, o.race)
 	}
 	self, failure := os.Executable()
 	if err := errors.Join(err, failure); err != nil {
@@ -95,8 +92,10 @@ func launch(o options) error {
 	return os.RemoveAll(root)
 }
 
-func buildBelay(program string, race bool) error {
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", program, "-ldflags", ldflags)
+// buildBelay makes one that reads the injected clock. The path is built in, since a holder has no environment.
+func buildBelay(root string, race bool) error {
+	ldflags := "-s -X 'belay/backend/clock.offsetFile=" + filepath.Join(root, clockFile) + "'"
+	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", filepath.Join(root, "bin", "belay"), "-ldflags", ldflags)
 	if race {
 		cmd.Args = append(cmd.Args, "-race")
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=1")

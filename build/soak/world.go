@@ -63,7 +63,7 @@ func makeWorld(ctx context.Context, o options) (w *world, err error) {
 	if w.World, err = scratch.Create(o.root, o.path, w.model.mock); err != nil {
 		return nil, err
 	}
-	shim := filepath.Join(w.Home, "clock.cjs")
+	shim := filepath.Join(w.folder, "clock.cjs")
 	if err := errors.Join(files.Replace(shim, clockShim), w.moveClock(0), w.addVariables(
 		environ.HomeVar+"="+string(w.api.Home), "BELAY_PORT=0", "BELAY_USAGE_PROBE=false",
 		"NODE_OPTIONS=--require="+shim, "NODE_COMPILE_CACHE="+filepath.Join(o.root, "node-cache"),
@@ -159,7 +159,7 @@ func (w *world) keepEvidence() error {
 // moveClock jumps the clock of every process.
 func (w *world) moveClock(by time.Duration) error {
 	offset := time.Duration(w.offset.Add(int64(by)))
-	return files.Replace(filepath.Join(w.Home, clockFile), fmt.Appendf(nil, "%dms", offset.Milliseconds()))
+	return files.Replace(filepath.Join(w.folder, clockFile), fmt.Appendf(nil, "%dms", offset.Milliseconds()))
 }
 
 func (w *world) now() time.Time { return time.Now().Add(time.Duration(w.offset.Load())) }
