@@ -1,14 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type SubmitEvent, useState } from "react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { answer, api, forAgent } from "../api/client";
 import { may } from "../api/me";
 import { handoffPlanQuery } from "../api/queries";
 import type { Agent } from "../api/types";
-import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
-import { Dialog } from "../ui/Dialog";
-import { Failure } from "../ui/Failure";
+import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
 import { Sentence } from "../ui/Sentence";
 import { agentHref, distinct, rungOf } from "./agent";
@@ -31,71 +29,65 @@ export function HandoffDialog({ agent, onClose }: { agent: Agent; onClose: () =>
       if (location !== agentHref(agent.name)) navigate(agentHref(agent.name));
     },
   });
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    if (target) handOff.mutate(rungOf(target));
-  };
 
   return (
-    <Dialog title={`Hand off ${agent.name}`} onClose={onClose}>
-      <form onSubmit={submit}>
-        <fieldset>
-          <legend>To</legend>
-          <Loaded query={plan}>
-            {({ candidates, why }) => (
-              <>
-                {why && (
-                  <p className="notice" data-tone="warning">
-                    Belay chooses none: <Sentence text={why} />.
-                  </p>
-                )}
-                {distinct(candidates).map((candidate) => (
-                  <Choice
-                    key={rungOf(candidate)}
-                    name="to"
-                    label={candidate.title}
-                    note={candidate.reason}
-                    tag={candidate.chosen ? "Belay's choice" : undefined}
-                    disabled={!candidate.pickable}
-                    checked={target !== undefined && rungOf(candidate) === rungOf(target)}
-                    onChange={() => setPicked(rungOf(candidate))}
-                  />
-                ))}
-                {!candidates.some(({ pickable }) => pickable) && (
-                  <p className="notice" data-tone="warning">
-                    No login can take over now. {may("machine") ? "Sign" : "Ask the owner to sign"} in to another
-                    client, or wait for a wall to end.
-                  </p>
-                )}
-              </>
-            )}
-          </Loaded>
-        </fieldset>
-        <fieldset>
-          <legend>When</legend>
-          <Choice
-            name="when"
-            label="At the next clean boundary"
-            note="Lets the current turn finish. You can cancel until then."
-            checked={!now}
-            onChange={() => setNow(false)}
-          />
-          <Choice
-            name="when"
-            label="Now"
-            note="Cuts the turn short. The bundle lists what was in flight."
-            checked={now}
-            onChange={() => setNow(true)}
-          />
-        </fieldset>
-        <Failure error={handOff.error} />
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!target} busy={handOff.isPending}>
-            {target ? `Hand off to ${target.title}` : "Hand off"}
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={`Hand off ${agent.name}`}
+      verb={target ? `Hand off to ${target.title}` : "Hand off"}
+      disabled={!target}
+      status={handOff}
+      onSubmit={() => target && handOff.mutate(rungOf(target))}
+      onClose={onClose}
+    >
+      <fieldset>
+        <legend>To</legend>
+        <Loaded query={plan}>
+          {({ candidates, why }) => (
+            <>
+              {why && (
+                <p className="notice" data-tone="warning">
+                  Belay chooses none: <Sentence text={why} />.
+                </p>
+              )}
+              {distinct(candidates).map((candidate) => (
+                <Choice
+                  key={rungOf(candidate)}
+                  name="to"
+                  label={candidate.title}
+                  note={candidate.reason}
+                  tag={candidate.chosen ? "Belay's choice" : undefined}
+                  disabled={!candidate.pickable}
+                  checked={target !== undefined && rungOf(candidate) === rungOf(target)}
+                  onChange={() => setPicked(rungOf(candidate))}
+                />
+              ))}
+              {!candidates.some(({ pickable }) => pickable) && (
+                <p className="notice" data-tone="warning">
+                  No login can take over now. {may("machine") ? "Sign" : "Ask the owner to sign"} in to another client,
+                  or wait for a wall to end.
+                </p>
+              )}
+            </>
+          )}
+        </Loaded>
+      </fieldset>
+      <fieldset>
+        <legend>When</legend>
+        <Choice
+          name="when"
+          label="At the next clean boundary"
+          note="Lets the current turn finish. You can cancel until then."
+          checked={!now}
+          onChange={() => setNow(false)}
+        />
+        <Choice
+          name="when"
+          label="Now"
+          note="Cuts the turn short. The bundle lists what was in flight."
+          checked={now}
+          onChange={() => setNow(true)}
+        />
+      </fieldset>
+    </FormDialog>
   );
 }

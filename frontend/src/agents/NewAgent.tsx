@@ -1,11 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ChangeEvent, type SubmitEvent, useId, useState } from "react";
+import { type ChangeEvent, useId, useState } from "react";
 import { launchableQuery, usageQuery } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
-import { Dialog } from "../ui/Dialog";
-import { Failure } from "../ui/Failure";
 import { Field, verbatim } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
 import { useRequested } from "../ui/useRequested";
 import { FolderInput } from "../window/FolderInput";
@@ -47,85 +46,79 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
     onDraft({});
     onClose();
   });
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    start.mutate();
-  };
 
   return (
-    <Dialog title="New agent" onClose={onClose}>
-      <form onSubmit={submit}>
-        <Field label="Task" hint="Optional. It is sent as the first prompt.">
-          {(control) => <textarea {...control} {...bind("prompt")} rows={3} />}
-        </Field>
-        <fieldset className="side-by-side">
-          <legend>Client</legend>
-          <Loaded query={launchable}>
-            {({ clients }) =>
-              clients.map(({ name, title, problem }) => (
-                <Choice
-                  key={name}
-                  name="client"
-                  label={title}
-                  note={problem}
-                  disabled={Boolean(problem)}
-                  checked={name === values.client}
-                  onChange={() => onDraft({ ...draft, client: name })}
-                />
-              ))
-            }
-          </Loaded>
-        </fieldset>
-        {logins.length > 1 && (
-          <Field label="Login">
-            {(control) => (
-              <select {...control} {...bind("login")}>
-                {logins.map(({ login, title, account, walled, model }) => (
-                  <option key={login} value={login}>
-                    {[title, account, walled && !model && "walled"].filter(Boolean).join(" · ")}
-                  </option>
-                ))}
-              </select>
-            )}
-          </Field>
-        )}
-        <Field label="Folder" hint="A full path, or one that starts with ~.">
+    <FormDialog
+      title="New agent"
+      verb="Start agent"
+      disabled={!values.client}
+      status={start}
+      onSubmit={start.mutate}
+      onClose={onClose}
+    >
+      <Field label="Task" hint="Optional. It is sent as the first prompt.">
+        {(control) => <textarea {...control} {...bind("prompt")} rows={3} />}
+      </Field>
+      <fieldset className="side-by-side">
+        <legend>Client</legend>
+        <Loaded query={launchable}>
+          {({ clients }) =>
+            clients.map(({ name, title, problem }) => (
+              <Choice
+                key={name}
+                name="client"
+                label={title}
+                note={problem}
+                disabled={Boolean(problem)}
+                checked={name === values.client}
+                onChange={() => onDraft({ ...draft, client: name })}
+              />
+            ))
+          }
+        </Loaded>
+      </fieldset>
+      {logins.length > 1 && (
+        <Field label="Login">
           {(control) => (
-            <FolderInput
-              {...control}
-              value={values.dir}
-              onChange={(dir) => onDraft({ ...draft, dir })}
-              list={foldersId}
-              required
-            />
-          )}
-        </Field>
-        <datalist id={foldersId}>
-          {launchable.data?.dirs.map((dir) => (
-            <option key={dir} value={dir} />
-          ))}
-        </datalist>
-        <Field label="Worktree" hint="A checkout and a branch of its own keep its work apart until it lands.">
-          {(control) => (
-            <select {...control} {...bind("worktree")}>
-              <option value="auto">If another agent is there</option>
-              <option value="own">Its own</option>
-              <option value="with-changes">Its own, with uncommitted edits</option>
-              <option value="none">None: work in the folder</option>
+            <select {...control} {...bind("login")}>
+              {logins.map(({ login, title, account, walled, model }) => (
+                <option key={login} value={login}>
+                  {[title, account, walled && !model && "walled"].filter(Boolean).join(" · ")}
+                </option>
+              ))}
             </select>
           )}
         </Field>
-        <Field label="Name" hint="Optional. The folder's name is used otherwise.">
-          {(control) => <input {...control} {...bind("name")} {...verbatim} />}
-        </Field>
-        <Failure error={start.error} />
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!values.client} busy={start.isPending}>
-            Start agent
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+      )}
+      <Field label="Folder" hint="A full path, or one that starts with ~.">
+        {(control) => (
+          <FolderInput
+            {...control}
+            value={values.dir}
+            onChange={(dir) => onDraft({ ...draft, dir })}
+            list={foldersId}
+            required
+          />
+        )}
+      </Field>
+      <datalist id={foldersId}>
+        {launchable.data?.dirs.map((dir) => (
+          <option key={dir} value={dir} />
+        ))}
+      </datalist>
+      <Field label="Worktree" hint="A checkout and a branch of its own keep its work apart until it lands.">
+        {(control) => (
+          <select {...control} {...bind("worktree")}>
+            <option value="auto">If another agent is there</option>
+            <option value="own">Its own</option>
+            <option value="with-changes">Its own, with uncommitted edits</option>
+            <option value="none">None: work in the folder</option>
+          </select>
+        )}
+      </Field>
+      <Field label="Name" hint="Optional. The folder's name is used otherwise.">
+        {(control) => <input {...control} {...bind("name")} {...verbatim} />}
+      </Field>
+    </FormDialog>
   );
 }

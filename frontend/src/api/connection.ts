@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from "react";
+import { observable } from "../ui/observable";
 import { pressReleased } from "../ui/press";
 import { refresh } from "./cache";
 import { answer, api, Refusal } from "./client";
@@ -11,20 +11,10 @@ const retryMs = 1000;
 const burstMs = 40;
 const hiddenPollMs = 15_000;
 
-let connection: Connection = "starting";
-const listeners = new Set<() => void>();
+const connection = observable<Connection>("starting");
+const report = connection.set;
 
-function report(next: Connection) {
-  connection = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export const useConnection = () => useSyncExternalStore(subscribe, () => connection);
+export const useConnection = connection.useValue;
 
 const changedTopics = new Set<string>();
 
@@ -51,7 +41,7 @@ async function diagnose(): Promise<Connection> {
 }
 
 /** `belay open` can sign this browser in again from another tab. A person's link that was revoked stays so. */
-const isFinal = () => connection === "signed-out" && signedInAs() !== null;
+const isFinal = () => connection.get() === "signed-out" && signedInAs() !== null;
 
 /** Follows the event stream until the returned function is called. Each connection starts by refetching everything. */
 function follow(): () => void {
@@ -111,7 +101,7 @@ export function stayConnected() {
   api.use({
     // A stream outlives the sign-in that opened it.
     onResponse({ response }) {
-      if (response.status !== 401 || connection !== "live") return;
+      if (response.status !== 401 || connection.get() !== "live") return;
       report("signed-out");
       restart();
     },

@@ -5,8 +5,8 @@ import type { OwnerRequest } from "../api/types";
 import { inert } from "../reader/text";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Failure";
+import { MessageBox } from "../ui/MessageBox";
 import { focusSectionOf } from "../ui/Section";
-import { submitOnControlEnter } from "../ui/submit";
 import { useDraft } from "../ui/useDraft";
 
 /** Answers what an agent has asked of its owner. */
@@ -41,15 +41,12 @@ export function Answer({ request: { id, member, question, options, recommendatio
         </div>
       )}
       <div className="answer-text">
-        <textarea
+        <MessageBox
           aria-label={`Answer to ${member}`}
-          aria-keyshortcuts="Control+Enter Meta+Enter"
           placeholder={options.length > 0 ? "Or in your words" : "Your answer"}
           rows={1}
-          required
           value={text}
-          onChange={({ target }) => write(target.value)}
-          onKeyDown={submitOnControlEnter}
+          onWrite={write}
         />
         <Button type="submit" busy={busy}>
           Answer

@@ -4,8 +4,9 @@ import { answer, api } from "../api/client";
 import { messageQuery } from "../api/queries";
 import type { Message } from "../api/types";
 import { Button } from "../ui/Button";
+import { Check } from "../ui/Check";
 import { Failure } from "../ui/Failure";
-import { submitOnControlEnter } from "../ui/submit";
+import { MessageBox } from "../ui/MessageBox";
 import { useDraft } from "../ui/useDraft";
 import { byTouch } from "../ui/visibleArea";
 import { Outcome } from "./Outcome";
@@ -27,21 +28,17 @@ export function Composer({ name }: { name: string }) {
   const first = send.data?.[0];
   return (
     <form className="stack" data-typed-in onSubmit={submit}>
-      <textarea
+      <MessageBox
         aria-label={`Message to ${name}`}
-        aria-keyshortcuts="Control+Enter Meta+Enter"
         placeholder={`It goes in once the prompt is empty.${byTouch() ? "" : " Ctrl+Enter sends."}`}
         rows={3}
-        required
         value={text}
-        onChange={({ target }) => write(target.value)}
-        onKeyDown={submitOnControlEnter}
+        onWrite={write}
       />
       <div className="actions">
-        <label className="check">
-          <input type="checkbox" checked={interrupt} onChange={({ target }) => setInterrupt(target.checked)} />
+        <Check checked={interrupt} onChange={setInterrupt}>
           Interrupt a running turn
-        </label>
+        </Check>
         <Button type="submit" busy={send.isPending}>
           Send
         </Button>

@@ -2,15 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { isFromMe } from "../api/me";
 import { messageQuery } from "../api/queries";
 import { actorName } from "../ui/actorName";
-import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { InfoDialog } from "../ui/InfoDialog";
 import { Loaded } from "../ui/Loaded";
 import { Outcome } from "./Outcome";
 
 /** The only place where a body appears, and as plain text: an agent may have written it. */
 export function MessageDialog({ id, onClose }: { id: number; onClose: () => void }) {
   return (
-    <Dialog title={`Message ${id}`} wide onClose={onClose}>
+    <InfoDialog title={`Message ${id}`} wide onClose={onClose}>
       <Loaded query={useQuery(messageQuery(id))}>
         {(message) => (
           <>
@@ -24,9 +23,6 @@ export function MessageDialog({ id, onClose }: { id: number; onClose: () => void
           </>
         )}
       </Loaded>
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Close</Button>
-      </div>
-    </Dialog>
+    </InfoDialog>
   );
 }

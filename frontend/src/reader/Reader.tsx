@@ -7,6 +7,7 @@ import type { Branch } from "../api/types";
 import { clockTime } from "../time/format";
 import { Ago } from "../time/Time";
 import { Button } from "../ui/Button";
+import { Check } from "../ui/Check";
 import { focusSectionOf } from "../ui/Section";
 import { Sentence } from "../ui/Sentence";
 import { conversationHref, type Source } from "./source";
@@ -67,10 +68,9 @@ export function Reader({ kind, id, children }: Props) {
             )
           )}
         </span>
-        <label className="check">
-          <input type="checkbox" checked={thinking} onChange={({ target }) => setThinking(target.checked)} />
+        <Check checked={thinking} onChange={setThinking}>
           Show thinking
-        </label>
+        </Check>
       </div>
       <Suspense>
         {reading ? (

@@ -1,17 +1,7 @@
-import { useSyncExternalStore } from "react";
+import { observable } from "../ui/observable";
 
-let now = Date.now();
-const listeners = new Set<() => void>();
-
-setInterval(() => {
-  now = Date.now();
-  for (const listener of listeners) listener();
-}, 1000);
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const now = observable(Date.now());
+setInterval(() => now.set(Date.now()), 1000);
 
 /** The time in milliseconds, moving each second. Use it in small components only. */
-export const useNow = () => useSyncExternalStore(subscribe, () => now);
+export const useNow = now.useValue;

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Button } from "./Button";
-import { Dialog } from "./Dialog";
+import { InfoDialog } from "./InfoDialog";
 
 type Props = { opener: string; title: string; label: string; text: string };
 
@@ -12,12 +12,9 @@ export function TextDialog({ opener, title, label, text }: Props) {
     <>
       <Button onClick={() => setOpen(true)}>{opener}</Button>
       {open && (
-        <Dialog title={title} wide onClose={close}>
+        <InfoDialog title={title} wide onClose={close}>
           <textarea className="source" aria-label={label} value={text} readOnly />
-          <div className="dialog-buttons">
-            <Button onClick={close}>Close</Button>
-          </div>
-        </Dialog>
+        </InfoDialog>
       )}
     </>
   );

@@ -1,13 +1,13 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type SubmitEvent, useState } from "react";
+import { useState } from "react";
 import { answer, api, forAgent } from "../../api/client";
 import { landingsQuery } from "../../api/queries";
 import type { Agent, Setup } from "../../api/types";
 import { LandingReport } from "../../land/LandingReport";
 import { latestOf, underWay } from "../../land/landing";
+import { Ask } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { counted } from "../../ui/counted";
-import { Dialog } from "../../ui/Dialog";
 import { Failure } from "../../ui/Failure";
 import { Field, verbatim } from "../../ui/Field";
 import { Section } from "../../ui/Section";
@@ -60,38 +60,22 @@ function SetupReport({ setup }: { setup: Setup }) {
 
 function LandDialog({ agent, onClose }: { agent: Agent; onClose: () => void }) {
   const [test, setTest] = useState("");
-  const land = useMutation({
-    mutationFn: () =>
-      answer(api.POST("/api/v1/agents/{name}/landings", { ...forAgent(agent.name), body: { test: test.trim() } })),
-    onSuccess: onClose,
-  });
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    land.mutate();
-  };
+  const land = () =>
+    answer(api.POST("/api/v1/agents/{name}/landings", { ...forAgent(agent.name), body: { test: test.trim() } }));
   return (
-    <Dialog title={`Land ${agent.name}?`} onClose={onClose}>
-      <form onSubmit={submit}>
-        <p className="muted">
-          Its work, committed or not, is rebased on {agent.base ?? "the trunk"} and tested there. A conflict or a
-          failing test sends it back to the agent, with its branch as it was.
-        </p>
-        <Field
-          label="Test command"
-          hint="Optional. The land.test setting, or the project's usual one, is used otherwise."
-        >
-          {(control) => (
-            <input {...control} {...verbatim} value={test} onChange={({ target }) => setTest(target.value)} />
-          )}
-        </Field>
-        <Failure error={land.error} />
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={land.isPending}>
-            Land
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+    <Ask title={`Land ${agent.name}?`} verb="Land" run={land} onClose={onClose}>
+      <p className="muted">
+        Its work, committed or not, is rebased on {agent.base ?? "the trunk"} and tested there. A conflict or a failing
+        test sends it back to the agent, with its branch as it was.
+      </p>
+      <Field
+        label="Test command"
+        hint="Optional. The land.test setting, or the project's usual one, is used otherwise."
+      >
+        {(control) => (
+          <input {...control} {...verbatim} value={test} onChange={({ target }) => setTest(target.value)} />
+        )}
+      </Field>
+    </Ask>
   );
 }

@@ -45,7 +45,7 @@ function CardView({ card }: { card: CardDetail }) {
   return (
     <div className="page card-page">
       <Heading card={card} />
-      <div className="stack card-main">
+      <div className="stack">
         <Work card={card} />
         {card.actions.includes("approve") && <Verdict card={card} />}
       </div>

@@ -8,6 +8,7 @@ import { answer, api } from "../../api/client";
 import { may } from "../../api/me";
 import type { Agent } from "../../api/types";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
 import { Dialog } from "../../ui/Dialog";
 import { Failure } from "../../ui/Failure";
 import { Field, verbatim } from "../../ui/Field";
@@ -45,14 +46,9 @@ function NewCardDialog({ from, draft, onDraft, onClose }: Props) {
       onDraft({ ...draft, [key]: event.target.value }),
   });
   const tick = (key: "approve" | "pr" | "edit", label: string) => (
-    <label className="check">
-      <input
-        type="checkbox"
-        checked={draft[key]}
-        onChange={({ target }) => onDraft({ ...draft, [key]: target.checked })}
-      />
+    <Check checked={draft[key]} onChange={(checked) => onDraft({ ...draft, [key]: checked })}>
       {label}
-    </label>
+    </Check>
   );
 
   const add = useMutation({

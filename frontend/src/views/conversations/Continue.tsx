@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { type SubmitEvent, useState } from "react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { agentHref } from "../../agents/agent";
 import { refresh } from "../../api/cache";
@@ -9,9 +9,8 @@ import { useLogin } from "../../logins/LoginTitle";
 import { useSeenLogins } from "../../logins/seen";
 import { Button } from "../../ui/Button";
 import { Choice } from "../../ui/Choice";
-import { Dialog } from "../../ui/Dialog";
-import { Failure } from "../../ui/Failure";
 import { Field, verbatim } from "../../ui/Field";
+import { FormDialog } from "../../ui/FormDialog";
 import { titleOf } from "./Facts";
 import { forConversation, useClientTitle } from "./queries";
 
@@ -50,55 +49,49 @@ function ContinueDialog({ conversation, onClose }: { conversation: Conversation;
       navigate(agentHref(name), { state: { warning } });
     },
   });
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    if (!start.isPending) start.mutate();
-  };
 
   return (
-    <Dialog title="Continue the conversation" onClose={onClose}>
+    <FormDialog
+      title="Continue the conversation"
+      verb="Start agent"
+      disabled={to === undefined}
+      status={start}
+      onSubmit={start.mutate}
+      onClose={onClose}
+    >
       <p className="muted one-line">{titleOf(conversation)}</p>
-      <form onSubmit={submit}>
-        <fieldset>
-          <legend>On</legend>
+      <fieldset>
+        <legend>On</legend>
+        <Choice
+          name="to"
+          label={ownTitle}
+          note={can_continue ? "Resumes the conversation itself." : why_not}
+          disabled={!can_continue}
+          checked={to === ""}
+          onChange={() => setTo("")}
+        />
+        {others.map((other) => (
           <Choice
+            key={other.login}
             name="to"
-            label={ownTitle}
-            note={can_continue ? "Resumes the conversation itself." : why_not}
-            disabled={!can_continue}
-            checked={to === ""}
-            onChange={() => setTo("")}
+            label={other.title}
+            note={other.client === client ? other.account : "Starts afresh, with a bundle of this conversation."}
+            tag={other.walled && !other.model ? "Walled" : undefined}
+            checked={to === other.login}
+            onChange={() => setTo(other.login)}
           />
-          {others.map((other) => (
-            <Choice
-              key={other.login}
-              name="to"
-              label={other.title}
-              note={other.client === client ? other.account : "Starts afresh, with a bundle of this conversation."}
-              tag={other.walled && !other.model ? "Walled" : undefined}
-              checked={to === other.login}
-              onChange={() => setTo(other.login)}
-            />
-          ))}
-          {!can_continue && others.length === 0 && (
-            <p className="notice" data-tone="warning">
-              No other login can take it. Sign in to one under Usage.
-            </p>
-          )}
-        </fieldset>
-        <Field label="Name" hint="Optional. The folder's name is used otherwise.">
-          {(control) => (
-            <input {...control} {...verbatim} value={name} onChange={({ target }) => setName(target.value)} />
-          )}
-        </Field>
-        <Failure error={start.error} />
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={to === undefined} busy={start.isPending}>
-            Start agent
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+        ))}
+        {!can_continue && others.length === 0 && (
+          <p className="notice" data-tone="warning">
+            No other login can take it. Sign in to one under Usage.
+          </p>
+        )}
+      </fieldset>
+      <Field label="Name" hint="Optional. The folder's name is used otherwise.">
+        {(control) => (
+          <input {...control} {...verbatim} value={name} onChange={({ target }) => setName(target.value)} />
+        )}
+      </Field>
+    </FormDialog>
   );
 }

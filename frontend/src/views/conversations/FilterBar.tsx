@@ -2,6 +2,7 @@ import { useId } from "react";
 import { folderName } from "../../agents/agent";
 import type { Conversation, HistoryClient, HistoryFilter } from "../../api/types";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
 import { SettlingInput } from "../../ui/SettlingInput";
 import { narrows } from "./filters";
 
@@ -57,14 +58,12 @@ export function FilterBar({ filters, clients, rows, onChange }: Props) {
         <option value="managed">In Belay</option>
         <option value="external">Outside Belay</option>
       </select>
-      <label className="check">
-        <input type="checkbox" checked={!!filters.live} onChange={({ target }) => set({ live: target.checked })} />
+      <Check checked={!!filters.live} onChange={(checked) => set({ live: checked })}>
         Live only
-      </label>
-      <label className="check">
-        <input type="checkbox" checked={!!filters.hidden} onChange={({ target }) => set({ hidden: target.checked })} />
+      </Check>
+      <Check checked={!!filters.hidden} onChange={(checked) => set({ hidden: checked })}>
         Subagents
-      </label>
+      </Check>
       {narrows(filters) && (
         <Button
           look="quiet"

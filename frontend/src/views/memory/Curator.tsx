@@ -4,9 +4,9 @@ import { answer, api } from "../../api/client";
 import type { Memory } from "../../api/types";
 import { Action } from "../../ui/Action";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
 import { Failure } from "../../ui/Failure";
 import { Field } from "../../ui/Field";
+import { FormDialog } from "../../ui/FormDialog";
 import { membersQuery } from "../team/queries";
 import { forRoom, turnOn } from "./queries";
 
@@ -68,35 +68,27 @@ function CuratorDialog({ memory: { room_id, curator }, onClose }: { memory: Memo
   const [name, setName] = useState(curator ?? "");
   const change = useMutation({ mutationFn: () => turnOn({ room_id, curator: name }), onSuccess: onClose });
   return (
-    <Dialog title={`Curator of ${room_id}`} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          change.mutate();
-        }}
+    <FormDialog
+      title={`Curator of ${room_id}`}
+      verb="Save"
+      status={{ isPending: change.isPending, error: change.error ?? members.error }}
+      onSubmit={change.mutate}
+      onClose={onClose}
+    >
+      <Field
+        label="Member"
+        hint="Runs and their reports go under this name. A run never interrupts the member's own work."
       >
-        <Field
-          label="Member"
-          hint="Runs and their reports go under this name. A run never interrupts the member's own work."
-        >
-          {(control) => (
-            <select {...control} required value={name} onChange={({ target }) => setName(target.value)}>
-              {members.data?.map((each) => (
-                <option key={each.name} disabled={!each.enabled}>
-                  {each.name}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
-        <Failure error={change.error ?? members.error} />
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={change.isPending}>
-            Save
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+        {(control) => (
+          <select {...control} required value={name} onChange={({ target }) => setName(target.value)}>
+            {members.data?.map((each) => (
+              <option key={each.name} disabled={!each.enabled}>
+                {each.name}
+              </option>
+            ))}
+          </select>
+        )}
+      </Field>
+    </FormDialog>
   );
 }

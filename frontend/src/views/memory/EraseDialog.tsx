@@ -1,7 +1,6 @@
 import { answer, api, forId } from "../../api/client";
-import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Confirm";
-import { Dialog } from "../../ui/Dialog";
+import { InfoDialog } from "../../ui/InfoDialog";
 import { ItemLinks } from "./ItemLinks";
 import { useRoom } from "./room";
 
@@ -23,13 +22,10 @@ export function EraseDialog({ id, onClose, onDone }: Props & { onDone: () => voi
 }
 
 export const ErasedDialog = ({ id, derived, onClose }: Props & { derived: number[] }) => (
-  <Dialog title={`Erased #${id}`} onClose={onClose}>
+  <InfoDialog title={`Erased #${id}`} onClose={onClose}>
     <p>
       What was written from it remains, in its own words: <ItemLinks ids={derived} />. Erase that too if it repeats what
       had to go.
     </p>
-    <div className="dialog-buttons">
-      <Button onClick={onClose}>Close</Button>
-    </div>
-  </Dialog>
+  </InfoDialog>
 );

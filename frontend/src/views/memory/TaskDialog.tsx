@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { flushSync } from "react-dom";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
 import { Failure } from "../../ui/Failure";
+import { InfoDialog } from "../../ui/InfoDialog";
 import { Loaded } from "../../ui/Loaded";
 import { focusSectionOf } from "../../ui/Section";
 import { ArchiveDialog } from "./ArchiveDialog";
@@ -44,7 +43,7 @@ export function TaskDialog({ task, onClose }: { task: Task; onClose: () => void 
 function ItemDialog({ id, onClose }: { id: number; onClose: () => void }) {
   const item = useQuery(itemQuery(id));
   return (
-    <Dialog title={`${item.data?.fragment ? "Fragment" : "Entry"} #${id}`} wide onClose={onClose}>
+    <InfoDialog title={`${item.data?.fragment ? "Fragment" : "Entry"} #${id}`} wide onClose={onClose}>
       {item.error ? (
         <Failure error={item.error} />
       ) : (
@@ -58,9 +57,6 @@ function ItemDialog({ id, onClose }: { id: number; onClose: () => void }) {
           )}
         </Loaded>
       )}
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Close</Button>
-      </div>
-    </Dialog>
+    </InfoDialog>
   );
 }

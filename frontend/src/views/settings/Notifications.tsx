@@ -6,6 +6,7 @@ import { useNow } from "../../time/clock";
 import { hour } from "../../time/format";
 import { ClockTime } from "../../time/Time";
 import { Action } from "../../ui/Action";
+import { Check } from "../../ui/Check";
 import { Failure } from "../../ui/Failure";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
@@ -81,14 +82,9 @@ function Kinds({ kinds, saved }: { kinds: { kind: string; text: string }[]; save
         </summary>
         <div className="notifying-kinds">
           {kinds.map(({ kind, text }) => (
-            <label key={kind} className="check">
-              <input
-                type="checkbox"
-                checked={!quiet.includes(kind)}
-                onChange={({ target }) => tick(kind, target.checked)}
-              />
+            <Check key={kind} checked={!quiet.includes(kind)} onChange={(checked) => tick(kind, checked)}>
               {text}
-            </label>
+            </Check>
           ))}
         </div>
       </details>

@@ -4,7 +4,7 @@ import { answer, api } from "../../api/client";
 import type { Letter, NewLetter } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
-import { submitOnControlEnter } from "../../ui/submit";
+import { MessageBox } from "../../ui/MessageBox";
 import { useDraft } from "../../ui/useDraft";
 import { Quote } from "./LetterRow";
 import type { Place } from "./place";
@@ -53,16 +53,13 @@ export function PostForm({ place, replyTo, onReplied }: Props) {
           </Button>
         </div>
       )}
-      <textarea
+      <MessageBox
         ref={box}
         aria-label={`Message to ${name}`}
-        aria-keyshortcuts="Control+Enter Meta+Enter"
         placeholder={`Write to ${name}. Ctrl+Enter sends.`}
         rows={3}
-        required
         value={text}
-        onChange={({ target }) => write(target.value)}
-        onKeyDown={submitOnControlEnter}
+        onWrite={write}
       />
       <div className="actions">
         <select aria-label="Kind" value={kind} onChange={({ target }) => setKind(target.value as typeof kind)}>

@@ -1,11 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
-import { type SubmitEvent, useState } from "react";
+import { useState } from "react";
 import { answer, api, forAgent } from "../../api/client";
 import type { Member, MemberChange } from "../../api/types";
-import { Button } from "../../ui/Button";
+import { Ask } from "../../ui/Ask";
 import { Choice } from "../../ui/Choice";
-import { Dialog } from "../../ui/Dialog";
-import { Failure } from "../../ui/Failure";
 
 const rights = [
   ["enabled", "Enabled", "Without this, it can neither send nor read."],
@@ -17,38 +14,22 @@ const rights = [
 /** Sends only what was ticked here, so that a change made elsewhere meanwhile is kept. */
 export function Rights({ member, onClose }: { member: Member; onClose: () => void }) {
   const [change, setChange] = useState<MemberChange>({});
-  const save = useMutation({
-    mutationFn: () => answer(api.PATCH("/api/v1/team/members/{name}", { ...forAgent(member.name), body: change })),
-    onSuccess: onClose,
-  });
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    save.mutate();
-  };
+  const save = () => answer(api.PATCH("/api/v1/team/members/{name}", { ...forAgent(member.name), body: change }));
   return (
-    <Dialog title={`Rights of ${member.name}`} onClose={onClose}>
-      <form onSubmit={submit}>
-        <div className="stack">
-          {rights.map(([right, label, note]) => (
-            <Choice
-              key={right}
-              type="checkbox"
-              label={label}
-              note={note}
-              checked={change[right] ?? member[right]}
-              onChange={({ target }) => setChange({ ...change, [right]: target.checked })}
-            />
-          ))}
-        </div>
-        <p className="muted">It may write to {member.allowed_recipients.join(", ") || "everyone"}.</p>
-        <Failure error={save.error} />
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={save.isPending}>
-            Save
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+    <Ask title={`Rights of ${member.name}`} verb="Save" run={save} onClose={onClose}>
+      <div className="stack">
+        {rights.map(([right, label, note]) => (
+          <Choice
+            key={right}
+            type="checkbox"
+            label={label}
+            note={note}
+            checked={change[right] ?? member[right]}
+            onChange={({ target }) => setChange({ ...change, [right]: target.checked })}
+          />
+        ))}
+      </div>
+      <p className="muted">It may write to {member.allowed_recipients.join(", ") || "everyone"}.</p>
+    </Ask>
   );
 }

@@ -1,14 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ChangeEvent, type SubmitEvent, useState } from "react";
+import { type ChangeEvent, useState } from "react";
 import { unquoted } from "../../agents/draft";
 import { cache } from "../../api/cache";
 import { answer, api } from "../../api/client";
 import { loginsQuery } from "../../api/queries";
 import type { Login } from "../../api/types";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Failure } from "../../ui/Failure";
 import { Field, verbatim } from "../../ui/Field";
+import { FormDialog } from "../../ui/FormDialog";
 import { FolderInput } from "../../window/FolderInput";
 
 type Draft = Partial<Record<"client" | "name" | "home", string>>;
@@ -41,51 +40,35 @@ export function AddLogin({ clients }: { clients: Login[] }) {
       close();
     },
   });
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    add.mutate();
-  };
   return (
     <>
       <Button onClick={() => setOpen(true)}>Add a login</Button>
       {open && (
-        <Dialog title="Add a login" onClose={close}>
-          <form onSubmit={submit}>
-            <p className="muted">
-              The new login shares your settings, skills and hooks, and never your credentials. You then sign in to it
-              with <code>belay login signin</code>, in a terminal.
-            </p>
-            <Field label="Client">
-              {(control) => (
-                <select {...control} {...bind("client")}>
-                  {clients.map(({ client, title }) => (
-                    <option key={client} value={client}>
-                      {title}
-                    </option>
-                  ))}
-                </select>
-              )}
-            </Field>
-            <Field label="Name" hint="Such as work. Letters, digits, dashes and underscores.">
-              {(control) => <input {...control} {...bind("name")} {...verbatim} required />}
-            </Field>
-            <Field
-              label="Home to adopt"
-              hint="Optional. The full path of a home that you have, which is left as it is."
-            >
-              {(control) => (
-                <FolderInput {...control} value={values.home} onChange={(home) => setDraft({ ...draft, home })} />
-              )}
-            </Field>
-            <Failure error={add.error} />
-            <div className="dialog-buttons">
-              <Button onClick={close}>Cancel</Button>
-              <Button type="submit" look="primary" busy={add.isPending}>
-                Add login
-              </Button>
-            </div>
-          </form>
-        </Dialog>
+        <FormDialog title="Add a login" verb="Add login" status={add} onSubmit={add.mutate} onClose={close}>
+          <p className="muted">
+            The new login shares your settings, skills and hooks, and never your credentials. You then sign in to it
+            with <code>belay login signin</code>, in a terminal.
+          </p>
+          <Field label="Client">
+            {(control) => (
+              <select {...control} {...bind("client")}>
+                {clients.map(({ client, title }) => (
+                  <option key={client} value={client}>
+                    {title}
+                  </option>
+                ))}
+              </select>
+            )}
+          </Field>
+          <Field label="Name" hint="Such as work. Letters, digits, dashes and underscores.">
+            {(control) => <input {...control} {...bind("name")} {...verbatim} required />}
+          </Field>
+          <Field label="Home to adopt" hint="Optional. The full path of a home that you have, which is left as it is.">
+            {(control) => (
+              <FolderInput {...control} value={values.home} onChange={(home) => setDraft({ ...draft, home })} />
+            )}
+          </Field>
+        </FormDialog>
       )}
     </>
   );
