@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -104,9 +105,15 @@ func TestANewerDatabaseIsRefusedAndUntouched(t *testing.T) {
 		execute(r, path, `DELETE FROM goose_db_version WHERE version_id = 999`)
 	}
 
-	execute(r, r.State.Database(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
+	db := store.Peek(r.State.Database())
+	format, _, err := db.Formats(t.Context(), store.Migrations)
+	older := store.FormatCopy(r.State.Database(), format)
+	r.Must(errors.Join(err, db.CopyTo(t.Context(), older, store.Copied), db.Close()))
+	execute(r, r.State.Database(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1); CREATE TABLE later (a);
+		PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE TABLE later (a) IN A LATER SYNTAX' WHERE name = 'later'`)
 	newer := bytesOf(r, r.State.Database())
-	r.Run("backup", "restore")
+	r.Refuses(1, "`belay backup restore "+filepath.Base(older)+"`", "up")
+	r.Run("backup", "restore", filepath.Base(older))
 	if aside := setAside(r); len(aside) != 1 || !bytes.Equal(bytesOf(r, aside[0].Path), newer) {
 		t.Errorf("going back did not keep the newer database as it was: %v", aside)
 	}
@@ -127,6 +134,7 @@ func TestADamagedDatabaseIsSetAsideAndItsBackupOffered(t *testing.T) {
 		{"a garbage header", func() { scribble(r, path, 0, 100) }},
 		{"half of the file", func() { r.Must(os.Truncate(path, int64(len(bytesOf(r, path))/2))) }},
 		{"an empty file", func() { r.Must(os.Truncate(path, 0)) }},
+		{"a single byte", func() { r.Must(os.Truncate(path, 1)) }},
 		{"a page in the middle", func() { scribbleOn(r, path, "landings") }},
 	} {
 		r.Run("down")
@@ -134,6 +142,7 @@ func TestADamagedDatabaseIsSetAsideAndItsBackupOffered(t *testing.T) {
 		c.damage()
 		damaged := bytesOf(r, path)
 		r.Contains(c.name+": doctor", diagnosis(r, "database"), "fault: ", last.Name)
+		r.Refuses(1, "so it was not backed up", "backup")
 
 		first := r.Try("ls")
 		r.Contains(c.name+": the command", first.Stderr, "belay.db was damaged", "`belay backup restore`", last.Name)
@@ -160,14 +169,13 @@ func TestDamageIsFoundWhileTheDaemonRuns(t *testing.T) {
 	r.Run("run", "--detach", "--name", "shop", "--", "cat")
 	r.Run("down")
 	pid, last := *rig.JSON[wire.Status](r, "up").PID, backupsOf(r)[0]
-	scribbleOn(r, r.State.Database(), "memory_entries")
-	scribbleOn(r, r.State.Database(), "landings")
-	r.Refuses(1, "`belay doctor` then names the last backup", "landings")
+	scribbleOn(r, r.State.Database(), "people") // No loop of the daemon reads it, so the command meets it first.
+	r.Refuses(1, "`belay doctor` then names the last backup", "share", "rm", "nobody")
 	r.Until("the database is set aside", func() bool { return len(setAside(r)) == 1 })
 	item := r.UntilAttention("database")
 	r.Contains("the item", item.Detail, last.Name)
 	r.Contains("status", r.Try("status").Stderr, last.Name)
-	if r.Run("landings"); *rig.JSON[wire.Status](r, "status").PID != pid || !r.Agent("shop").Live() {
+	if r.Refuses(1, "nobody", "share", "rm", "nobody"); *rig.JSON[wire.Status](r, "status").PID != pid || !r.Agent("shop").Live() {
 		t.Error("the daemon or the agent did not carry on")
 	}
 	r.Run("attention", "ack", fmt.Sprint(item.ID))

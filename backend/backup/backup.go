@@ -108,6 +108,9 @@ func (d Database) nextIn(folder string) string {
 
 // BackUp copies the database, if it is sound, and deletes the backups that are no longer kept. A daemon may be running.
 func (d Database) BackUp(ctx context.Context) (Copy, error) {
+	if store.IsBlank(d.Path) {
+		return Copy{}, fmt.Errorf("%s is empty or missing, so it was not backed up; `belay doctor` says what to do", d.Path)
+	}
 	_, modified := d.measure()
 	db := store.Peek(d.Path)
 	defer db.Close()

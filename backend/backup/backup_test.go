@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -40,7 +41,7 @@ func TestOnlyAChangeIsBackedUp(t *testing.T) {
 	for i, step := range []struct {
 		change bool
 		want   int
-	}{{false, 0}, {true, 1}, {false, 1}, {true, 2}, {true, 3}, {true, 3}} {
+	}{{true, 1}, {false, 1}, {true, 2}, {true, 3}, {true, 3}} {
 		if step.change {
 			write()
 		}
@@ -93,6 +94,34 @@ func TestTheBackupOnOfferOutlastsLaterOnes(t *testing.T) {
 	}
 	if chosen, err := d.Choose(t.Context(), ""); err != nil || chosen.Name != offered.Name {
 		t.Errorf("got %s, %v; want %s", chosen.Name, err, offered.Name)
+	}
+
+	must(t, d.Decline())
+	for _, kept := range []bool{true, false} {
+		write()
+		must(t, d.BackUpIfDue(t.Context(), true))
+		if _, err := d.Find(offered.Name); (err == nil) != kept && time.Now().UTC().Day() == offered.At.Day() { // A day's last is kept.
+			t.Errorf("while the damaged file is there (%t), the declined backup gives %v", kept, err)
+		}
+		for _, aside := range d.SetAside() {
+			must(t, os.Remove(aside.Path))
+		}
+	}
+}
+
+func TestADatabaseThatIsGoneFailsItsBackup(t *testing.T) {
+	d, _ := notes(t, false)
+	if err := d.BackUpIfDue(t.Context(), false); err == nil || len(d.Backups()) > 0 {
+		t.Errorf("got %v, and the backups %v", err, d.Backups())
+	}
+}
+
+func TestADatabaseThatCannotBeWrittenIsNamedAndLeft(t *testing.T) {
+	d, write := notes(t, false)
+	write()
+	must(t, os.Mkdir(d.Path+"-shm", 0o700))
+	if _, err := (Set{Main: d}).Prepare(t.Context(), true); !strings.Contains(fmt.Sprint(err), "notes.db-shm") || len(d.SetAside()) > 0 {
+		t.Errorf("got %v, and set aside %v", err, d.SetAside())
 	}
 }
 

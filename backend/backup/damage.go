@@ -20,10 +20,36 @@ import (
 const smallDerivedSize = 4 << 20
 
 // CheckFormat refuses a database from a newer Belay, and writes nothing. It leaves any other trouble to Examine.
-func (d Database) CheckFormat(ctx context.Context) error { return d.checkFormat(ctx, d.Path) }
+func (d Database) CheckFormat(ctx context.Context) error {
+	err := d.checkFormat(ctx, d.Path)
+	newer, is := errors.AsType[*store.NewerError](err)
+	if !is {
+		return err
+	}
+	switch older := store.FormatCopy(d.Path, newer.Latest); {
+	case store.IsBlank(older):
+		return err
+	case d.Derived:
+		return fmt.Errorf("%w, or move it away with its -wal file and put %s in its place", err, filepath.Base(older))
+	default:
+		return fmt.Errorf("%w, or go back to before the upgrade with `belay backup restore %s`", err, filepath.Base(older))
+	}
+}
+
+// CheckAccess refuses a database that cannot be written. This process must not have it open, or it loses its locks.
+func (d Database) CheckAccess() error {
+	for _, path := range store.Files(d.Path) {
+		if file, err := os.OpenFile(path, os.O_RDWR, 0); err == nil {
+			_ = file.Close() // Nothing was written.
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%w; it must be a file that you may read and write", err)
+		}
+	}
+	return nil
+}
 
 func (d Database) checkFormat(ctx context.Context, path string) error {
-	if info, err := os.Stat(path); err != nil || info.Size() == 0 { // To open an empty file would delete its log.
+	if store.IsBlank(path) {
 		return nil
 	}
 	db := store.Peek(path)
@@ -41,11 +67,11 @@ func (d Database) Examine(ctx context.Context, expected bool) (damage string, er
 	switch gone := errors.Is(err, fs.ErrNotExist); {
 	case err != nil && !gone:
 		return "", err
-	case !expected && (gone || info.Size() == 0):
+	case !expected && store.IsBlank(d.Path):
 		return "", nil
 	case gone:
 		return "the file is missing", nil
-	case info.Size() == 0:
+	case store.IsBlank(d.Path):
 		return "the file is empty", nil
 	}
 	if damage, err := store.LogDamage(d.Path); damage != "" || err != nil {
@@ -58,8 +84,8 @@ func (d Database) Examine(ctx context.Context, expected bool) (damage string, er
 
 // cutToNothing reports whether an empty file stands where one was backed up. One that its owner deleted is rebuilt.
 func (d Database) cutToNothing() bool {
-	info, err := os.Stat(d.Path)
-	return err == nil && info.Size() == 0 && len(d.Backups()) > 0
+	_, err := os.Stat(d.Path)
+	return err == nil && store.IsBlank(d.Path) && len(d.Backups()) > 0
 }
 
 // Damage is what a check finds, or "". A daemon may be running.
@@ -68,7 +94,7 @@ func (d Database) Damage(ctx context.Context, check store.Check) (string, error)
 }
 
 func damageOf(ctx context.Context, path string, check store.Check) (string, error) {
-	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+	if store.IsBlank(path) {
 		return "", nil
 	}
 	db := store.Peek(path)
@@ -135,7 +161,7 @@ func (d Database) setAside() (string, error) {
 
 // salvage reports whether it could copy back a database that is sound up to the bad part of its log.
 func (d Database) salvage(ctx context.Context, aside string) bool {
-	if info, err := os.Stat(aside); err != nil || info.Size() == 0 {
+	if store.IsBlank(aside) {
 		return false
 	}
 	db := store.Peek(aside)

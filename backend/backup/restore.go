@@ -48,7 +48,9 @@ func (d Database) Choose(ctx context.Context, name string) (Copy, error) {
 
 // verify refuses a file that is damaged, too new, or not a copy of this database.
 func (d Database) verify(ctx context.Context, path string) error {
-	if err := d.checkFormat(ctx, path); err != nil {
+	if store.IsBlank(path) {
+		return fmt.Errorf("%s is empty; `belay backup ls` lists the others", path)
+	} else if err := d.checkFormat(ctx, path); err != nil {
 		return err
 	} else if damage, err := damageOf(ctx, path, store.Thorough); err != nil {
 		return err

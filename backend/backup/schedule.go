@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"belay/backend/clock"
@@ -22,7 +23,7 @@ const (
 // BackUpIfDue does nothing while the database is unchanged. Stopping is set for a daemon's last call.
 func (d Database) BackUpIfDue(ctx context.Context, stopping bool) error {
 	size, modified := d.measure()
-	if _, err := os.Stat(d.Needs); size == 0 || d.Needs != "" && err != nil {
+	if _, err := os.Stat(d.Needs); d.Derived && size == 0 || d.Needs != "" && err != nil {
 		return nil
 	}
 	var last Copy
@@ -30,7 +31,7 @@ func (d Database) BackUpIfDue(ctx context.Context, stopping bool) error {
 		last = backups[0]
 	}
 	often, age := !d.Derived && size <= smallSize, clock.Since(last.At)
-	if last.modified.Equal(modified) || !often && (stopping || age.Abs() < 24*time.Hour) {
+	if size > 0 && last.modified.Equal(modified) || !often && (stopping || age.Abs() < 24*time.Hour) {
 		return nil
 	}
 	_, err := d.BackUp(ctx)
@@ -38,9 +39,10 @@ func (d Database) BackUpIfDue(ctx context.Context, stopping bool) error {
 }
 
 func (d Database) prune() (err error) {
-	offer, _ := d.Offer()
-	for _, each := range d.surplus(d.stamped("backups")) {
-		if offer.Backup == nil || offer.Backup.Name != each.Name {
+	backups := d.stamped("backups")
+	waysBack := d.waysBack(backups)
+	for _, each := range d.surplus(backups) {
+		if !waysBack[each.Name] {
 			err = errors.Join(err, os.RemoveAll(each.Path))
 		}
 	}
@@ -50,6 +52,21 @@ func (d Database) prune() (err error) {
 		}
 	}
 	return err
+}
+
+// waysBack names the backup on offer, and the last one before each file that is set aside. The backups of a new, empty
+// database must not push those out.
+func (d Database) waysBack(latestFirst []Copy) map[string]bool {
+	names := map[string]bool{}
+	if offer, _ := d.Offer(); offer.Backup != nil {
+		names[offer.Backup.Name] = true
+	}
+	for _, aside := range d.SetAside() {
+		if i := slices.IndexFunc(latestFirst, func(each Copy) bool { return !each.At.After(aside.At) }); i >= 0 {
+			names[latestFirst[i].Name] = true
+		}
+	}
+	return names
 }
 
 // surplus is all but the latest backups and the last one of some days, as far as they fit. The very latest always stays.

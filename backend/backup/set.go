@@ -28,6 +28,9 @@ func (s Set) Prepare(ctx context.Context, served bool) (losses []Loss, err error
 			return nil, err
 		}
 	}
+	if err := s.Main.CheckAccess(); err != nil {
+		return nil, err
+	}
 	for _, d := range s.All() {
 		damage, err := d.Examine(ctx, !d.Derived && served || d.Derived && d.cutToNothing())
 		if err != nil { // If it cannot be opened either, that says why.

@@ -45,7 +45,7 @@ func (a *app) asOwner(do action) func(*cobra.Command, []string) error {
 }
 
 func (a *app) backUp(ctx context.Context, _ []string) error {
-	if !a.home.Used() {
+	if !a.home.Used() && !a.home.Served() {
 		return fault.New(fault.Failed, "there is no database in %s yet; `belay up` makes one", a.home)
 	}
 	made, err := a.database().BackUp(ctx)

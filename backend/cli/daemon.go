@@ -49,7 +49,7 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (a *app) printStatus(ctx context.Context) error {
-	status, err := a.api().Status(ctx)
+	status, err := daemon.Status(ctx, a.api())
 	if errors.Is(err, local.ErrNotRunning) {
 		return a.report(wire.Status{Version: version.Version, Home: string(a.home)}, func() {
 			say("Belay is not running. `belay up` starts it.")

@@ -44,6 +44,19 @@ func tryClaim(lock *flock.Flock, dir home.Dir) (taken bool, err error) {
 	return lock.TryLock()
 }
 
+// publishAddress writes over the former one, which takes no room on a full disk.
+func publishAddress(dir home.Dir, url string) error {
+	file, err := os.OpenFile(dir.FormerAddress(), os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(url)
+	if err := errors.Join(err, file.Truncate(int64(len(url))), file.Close()); err != nil {
+		return err
+	}
+	return files.Rename(dir.FormerAddress(), dir.DaemonAddress())
+}
+
 func withdrawAddress(dir home.Dir) error {
 	if err := files.Rename(dir.DaemonAddress(), dir.FormerAddress()); !errors.Is(err, fs.ErrNotExist) {
 		return err

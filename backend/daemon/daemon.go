@@ -16,7 +16,6 @@ import (
 	"belay/backend/backup"
 	"belay/backend/config"
 	"belay/backend/disk"
-	"belay/backend/files"
 	"belay/backend/home"
 	"belay/backend/httpd"
 	"belay/backend/login"
@@ -91,7 +90,7 @@ func runServices(ctx context.Context, dir home.Dir, losses []backup.Loss, ready 
 	defer running.Wait()
 	defer stop(nil)
 	spawn := func(serve func(context.Context)) { running.Go(func() { serve(ctx) }) }
-	server, err := wire(ctx, source, db, losses, spawn)
+	server, err := startServices(ctx, source, db, losses, spawn)
 	if err != nil {
 		return Databases(dir).Explain(ctx, err)
 	}
@@ -113,7 +112,7 @@ func runServices(ctx context.Context, dir home.Dir, losses []backup.Loss, ready 
 	if err := autostart.Sync(source); err != nil { // Belay may have moved, or the file may have been edited.
 		slog.WarnContext(ctx, "start at login", "error", err)
 	}
-	if err := files.Replace(dir.DaemonAddress(), []byte(server.URL)); err != nil {
+	if err := publishAddress(dir, server.URL); err != nil {
 		return err
 	}
 	slog.InfoContext(ctx, "started", "url", server.URL, "version", version.Version, "pid", os.Getpid())

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"belay/backend/api/local"
+	"belay/backend/api/wire"
 	"belay/backend/backup"
 	"belay/backend/environ"
 	"belay/backend/home"
@@ -25,6 +26,9 @@ import (
 
 // Command is the hidden command that runs the daemon. It reports on its standard output, and then closes it.
 const Command = "daemon"
+
+// patience is how long a daemon may take to say that it runs.
+const patience = 30 * time.Second
 
 // A daemon that has started says readyWord, and on the same line any warning for whoever started it.
 const readyWord = "ready"
@@ -58,7 +62,7 @@ func RunDetached(ctx context.Context, client local.Client) error {
 // Ensure returns once a daemon answers, starting one if there is none.
 func Ensure(ctx context.Context, client local.Client) error {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
-		if _, err := client.Status(ctx); !errors.Is(err, local.ErrNotRunning) {
+		if _, err := Status(ctx, client); !errors.Is(err, local.ErrNotRunning) {
 			return err
 		} else if started, err := startAlone(ctx, client); err != nil {
 			return err
@@ -67,6 +71,17 @@ func Ensure(ctx context.Context, client local.Client) error {
 		}
 	}
 	return fmt.Errorf("the daemon does not answer; see %s", client.Home.DaemonLog())
+}
+
+// Status gives up on a daemon that is suspended or stuck.
+func Status(ctx context.Context, client local.Client) (wire.Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	status, err := client.Status(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("the daemon is running, but does not answer; kill it, which disturbs no agent: its pid is in %s", client.Home.DaemonLog())
+	}
+	return status, err
 }
 
 // startAlone lets one of many commands start a daemon. The others' would wait for its lock, and take it at `belay down`.

@@ -54,8 +54,8 @@ func Databases(dir home.Dir) backup.Set {
 	}
 }
 
-// wire makes the services, lets them catch up with a database that was replaced, and only then spawns their loops.
-func wire(ctx context.Context, source config.Source, db *store.DB, losses []backup.Loss, spawn spawner) (*api.Server, error) {
+// startServices makes the services, lets them catch up with a database that was replaced, and only then spawns their loops.
+func startServices(ctx context.Context, source config.Source, db *store.DB, losses []backup.Loss, spawn spawner) (*api.Server, error) {
 	s, err := assemble(ctx, source, db, spawn)
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func assemble(ctx context.Context, source config.Source, db *store.DB, spawn spa
 	agents := &agent.Service{
 		Home: source.Home, Belay: belay, DB: db, Events: events, Attention: list,
 		Logins: logins, Usage: usage.New(logins, list), Files: watcher, Shell: &shell.Login{},
-		Worktrees: &worktree.Service{DB: db, Events: events, Attention: list, Logins: logins},
+		Worktrees: &worktree.Service{DB: db, Events: events, Logins: logins},
 	}
 	s := &api.Server{Board: frontend.Files(), Agents: agents, Harness: harness.New(logins, list, belay)}
 	s.Changes = changes.New(agents)

@@ -21,19 +21,28 @@ func Tend(folder string) (full bool) {
 	return known && tend(filepath.Join(folder, reserveName), free)
 }
 
-func tend(reserve string, free uint64) (full bool) {
+// IsFull is Tend's answer, and changes nothing.
+func IsFull(folder string) bool {
+	free, known := freeBytes(folder)
+	return known && isFull(filepath.Join(folder, reserveName), free)
+}
+
+func isFull(reserve string, free uint64) bool {
+	return free < leastFree || free < ampleFree && !isWhole(reserve)
+}
+
+func isWhole(reserve string) bool {
 	info, err := os.Stat(reserve)
-	switch {
-	case free < leastFree:
+	return err == nil && info.Size() == reserveSize
+}
+
+func tend(reserve string, free uint64) (full bool) {
+	if full = isFull(reserve, free); full {
 		_ = os.Remove(reserve) // It may have been spent already.
-		return true
-	case err == nil && info.Size() == reserveSize:
-		return false
-	case free < ampleFree:
-		return true
+	} else if !isWhole(reserve) {
+		noise := make([]byte, reserveSize) // A file system may compress zeros to nothing.
+		_, _ = rand.Read(noise)
+		_ = os.WriteFile(reserve, noise, 0o600) // The next look tries again.
 	}
-	noise := make([]byte, reserveSize) // A file system may compress zeros to nothing.
-	_, _ = rand.Read(noise)
-	_ = os.WriteFile(reserve, noise, 0o600) // The next look tries again.
-	return false
+	return full
 }

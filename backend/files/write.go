@@ -2,10 +2,12 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Replace writes a file so that a reader or a crash finds the old content or the new, never a part. An existing
@@ -44,11 +46,19 @@ func replace(path string, write func(*os.File) error) error {
 	}
 	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
-		return err
+		return about(path, err)
 	}
 	defer os.Remove(temp.Name())
-	if err := errors.Join(temp.Chmod(mode), write(temp), temp.Close()); err != nil {
-		return err
+	if err := cmp.Or(temp.Chmod(mode), write(temp), temp.Close()); err != nil {
+		return about(path, err)
 	}
 	return Rename(temp.Name(), path)
+}
+
+// about makes an error name a file, and not its temporary sibling.
+func about(path string, err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && strings.HasPrefix(filepath.Base(failure.Path), "."+filepath.Base(path)+".") {
+		failure.Path = path
+	}
+	return err
 }

@@ -28,10 +28,14 @@ func Find() (Dir, error) {
 
 // Create makes the folder, private to its user.
 func (d Dir) Create() error {
-	if err := os.MkdirAll(string(d), 0o700); err != nil {
-		return fmt.Errorf("create the state folder: %w", err)
+	err := os.MkdirAll(string(d), 0o700)
+	if err == nil {
+		err = makePrivate(string(d))
 	}
-	return makePrivate(string(d))
+	if err != nil {
+		return fmt.Errorf("prepare the state folder: %w; set %s to a folder of your own that can be written", err, environ.HomeVar)
+	}
+	return nil
 }
 
 // File is a path inside the folder.

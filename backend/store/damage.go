@@ -26,6 +26,8 @@ func (db *DB) Damage(ctx context.Context, check Check) (string, error) {
 	verdicts := []string{}
 	err := db.readers.SelectContext(ctx, &verdicts, string(check))
 	switch code := codeOf(err); {
+	case ctx.Err() != nil: // A text index words an interruption as a finding.
+		return "", ctx.Err()
 	case IsDamage(err), code == codes.SQLITE_ERROR: // The statement is sound, so a plain error is the file's.
 		return err.Error(), nil
 	case len(verdicts) > 0 && verdicts[0] != "ok":
@@ -65,9 +67,12 @@ func Suspect(ctx context.Context) {
 
 // failure describes a statement's error, where doing is "read" or "write".
 func failure(ctx context.Context, doing string, err error) error {
-	if !IsDamage(err) {
-		return fmt.Errorf("%s the database: %w", doing, err)
+	remedy := ""
+	if IsDamage(err) {
+		Suspect(ctx)
+		remedy = "; the daemon sets a damaged one aside, and `belay doctor` then names the last backup"
+	} else if codeOf(err) == codes.SQLITE_FULL {
+		remedy = "; free some room on the disk of Belay's state folder"
 	}
-	Suspect(ctx)
-	return fmt.Errorf("%s the database: %w; the daemon sets a damaged one aside, and `belay doctor` then names the last backup", doing, err)
+	return fmt.Errorf("%s the database: %w%s", doing, err, remedy)
 }

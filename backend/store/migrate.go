@@ -44,7 +44,7 @@ func migrate(ctx context.Context, writer *sqlx.DB, path string, migrations fs.FS
 	case current == latest:
 		return nil
 	case current > 0:
-		if err := (&DB{writer: writer}).CopyTo(ctx, fmt.Sprintf("%s.format-%d.backup", path, current), Copied); err != nil {
+		if err := (&DB{writer: writer}).CopyTo(ctx, FormatCopy(path, current), Copied); err != nil {
 			return fmt.Errorf("back it up before migrating: %w", err)
 		}
 	}

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"os"
 	"time"
 
 	"belay/backend/backup"
@@ -24,12 +23,14 @@ func (e Exam) databases(ctx context.Context) []Finding {
 func faultOf(ctx context.Context, check string, d backup.Database) (fault Finding, has bool) {
 	if err := d.CheckFormat(ctx); err != nil {
 		return found(check, Fault, "%v", err).remedy("Upgrade Belay, or see `belay backup restore --help` for going back."), true
+	} else if err := d.CheckAccess(); err != nil {
+		return found(check, Fault, "%v", err).remedy("Correct its owner or its mode."), true
 	}
 	damage, err := d.Damage(ctx, store.Thorough)
 	damaged := found(check, Fault, "%s is damaged: %s", d.Path, damage)
 	switch {
 	case err != nil:
-		return found(check, Fault, "%v", err).remedy("See that the file is yours to read, and that its disk has room."), true
+		return found(check, Fault, "%v", err).remedy("See that its disk works, and has room."), true
 	case damage == "":
 		return fault, false
 	case d.Derived:
@@ -48,7 +49,7 @@ func wayBack(ctx context.Context, d backup.Database) string {
 
 func (e Exam) mainDatabase(ctx context.Context) Finding {
 	d := e.Databases.Main
-	if info, err := os.Stat(d.Path); err != nil || info.Size() == 0 {
+	if store.IsBlank(d.Path) {
 		if e.Config.Home.Served() {
 			return found("database", Fault, "%s is empty or missing", d.Path).remedy("%s", wayBack(ctx, d))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/api/local"
 	"belay/backend/config"
+	"belay/backend/disk"
 	"belay/backend/version"
 )
 
@@ -58,6 +59,8 @@ func (e Exam) stateFolder() Finding {
 	}
 	if err != nil {
 		return found("state", Fault, "%v", err).remedy("Set BELAY_HOME to a folder of your own.")
+	} else if disk.IsFull(string(dir)) {
+		return found("state", Fault, "the disk of %s is full", dir).remedy("Free some room on it.")
 	}
 	return privacy(string(dir), info)
 }
