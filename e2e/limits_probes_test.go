@@ -187,6 +187,7 @@ func (l limited) cardProbes() map[string]limitProbe {
 		"A card's title":                func(n int) error { return add("--title", prose(n)) },
 		"A card's test command":         func(n int) error { return add("--test", word(n)) },
 		"A card's priority, up or down": func(n int) error { return add("--priority", fmt.Sprint(n)) },
+		"A model's name":                func(n int) error { return l.belay("card", "add", "--task", "Add a checkout", "--chain", "pi/"+word(n)) },
 		"A card's leases":               func(n int) error { return add("--lease", list("f%d", n)) },
 		"One lease":                     func(n int) error { return add("--lease", word(n)) },
 		"A chain's entries": func(n int) error {

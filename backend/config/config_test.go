@@ -105,3 +105,13 @@ func TestSetKeepsTheRestOfTheFile(t *testing.T) {
 		}
 	}
 }
+
+func TestASettingThatWouldMakeTheFileUnreadableIsRefused(t *testing.T) {
+	s := source(t, "port = 1\n#"+strings.Repeat("x", 1<<20-20)+"\n")
+	if err := s.Set(s.Home.Settings(), "order", "claude,codex"); err == nil || !strings.Contains(err.Error(), "1 MiB") {
+		t.Errorf("got %v", err)
+	}
+	if port := config.Port.In(load(t, s, "")); port != 1 {
+		t.Errorf("the port is %d", port)
+	}
+}

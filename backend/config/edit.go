@@ -37,7 +37,9 @@ func (s Source) Set(path, name, text string) error {
 		return err
 	}
 	after := withValue(before, name, foreign.Literal(string(literal)))
-	if _, err := s.decode(path, after); err != nil {
+	if len(after) > maxFileSize {
+		return fault.New(fault.Refused, "that would make %s larger than 1 MiB, which is the limit", path)
+	} else if _, err := s.decode(path, after); err != nil {
 		if _, already := s.decode(path, before); already != nil {
 			return already
 		}

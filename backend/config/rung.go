@@ -7,6 +7,8 @@ import (
 	"belay/backend/fault"
 )
 
+const maxModelName = 200
+
 // Rung is one entry of an order, written LOGIN[/MODEL][@below:N|@walled-only].
 type Rung struct {
 	Login, Model string
@@ -21,7 +23,9 @@ func ParseRung(text string) (rung Rung, err error) {
 	target, condition, conditional := strings.Cut(strings.TrimSpace(text), "@")
 	login, model, _ := strings.Cut(target, "/")
 	rung.Login, rung.Model = strings.ToLower(strings.TrimSpace(login)), strings.TrimSpace(model)
-	if strings.HasPrefix(rung.Model, "-") || strings.ContainsFunc(rung.Model, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if len(rung.Model) > maxModelName {
+		return rung, fault.New(fault.Usage, "a model's name has at most %d characters", maxModelName)
+	} else if strings.HasPrefix(rung.Model, "-") || strings.ContainsFunc(rung.Model, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return rung, fault.New(fault.Usage, "%q is not the name of a model", rung.Model)
 	}
 	condition = strings.ToLower(strings.TrimSpace(condition))
