@@ -81,6 +81,7 @@ var constantsOf = map[string]string{
 	"Checkouts whose files `belay worktrees` counts":          "worktree.mostCounted worktree.roundLimit",
 	"`.worktreeinclude`":                                      "worktree.maxIncludeSize",
 	"A file counted by `repo stats`":                          "codestats.largestFile",
+	"Placeholders in one prompt":                              "card/pipeline.maxPlaceholders",
 	"A mirror's command table":                                "card/mirror.maxTableSize",
 	"A mirror's command":                                      "card/mirror.timeLimit",
 	"Legs at one station":                                     "card.maxLegs",
