@@ -53,9 +53,9 @@ func (s *Service) arrive(ctx context.Context, a *Agent, place login.Place, reque
 		return at, nil, err
 	}
 	forced := wire.Or(request.Worktree, false)
-	switch _, notGit := os.Lstat(filepath.Join(root, ".git")); {
+	switch {
 	case !wire.Or(request.Worktree, at.neighbour != "" && config.AutoWorktree.In(place.Settings)):
-	case notGit != nil || isHome(root, place): // A home that is kept in git is no project.
+	case !git.IsRoot(root) || isHome(root, place): // A home that is kept in git is no project.
 		if forced {
 			at.stays = "this folder is in no project's repository"
 		}
@@ -113,7 +113,7 @@ func (s *Service) settle(ctx context.Context, a *Agent, place *login.Place, at s
 				return t, err
 			}
 		}
-		t, err = s.Worktrees.Make(ctx, worktree.Request{Place: *place, Name: a.Name, Owner: "agent:" + a.Name, WithChanges: withChanges})
+		t, err = s.Worktrees.Make(ctx, worktree.Request{Place: *place, Name: a.Name, Owner: event.AgentActor(a.Name), WithChanges: withChanges})
 		if errors.Is(err, worktree.ErrNoCommit) {
 			at.moves, at.stays = false, err.Error()+" to cut one from"
 		} else if err != nil {

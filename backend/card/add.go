@@ -3,8 +3,6 @@ package card
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -79,7 +77,7 @@ func (s *Service) check(ctx context.Context, c *change, request wire.NewCard) (p
 		return place, fault.New(fault.Usage, "a card needs a repository; name one with --repo")
 	} else if place, err = s.Agents.PlaceOfCaller(ctx, wire.Caller{Dir: request.Repo, Env: request.Env}); err != nil {
 		return place, err
-	} else if _, none := os.Lstat(filepath.Join(git.Root(place.Dir), ".git")); none != nil {
+	} else if !git.IsRoot(git.Root(place.Dir)) {
 		return place, fault.New(fault.Usage, "%s is not in a git repository, and a card works in a worktree; name one with --repo", place.Dir)
 	}
 	c.Repo = git.MainCheckout(place.Dir)

@@ -19,7 +19,7 @@ func (s *Service) CatchUp(ctx context.Context, id int64, env environ.Env) (moved
 		return false, nil, err
 	}
 	w, c := l.Work.V, at(l.Checkout, env)
-	if w.Bounce == nil || !exists(l.Checkout, ".git") || c.contains(ctx, w.Source, w.Base) {
+	if w.Bounce == nil || !exists(l.Checkout, ".git") || c.IsAncestor(ctx, w.Base, w.Source) {
 		return false, nil, nil
 	}
 	tip, files := w.Result, c.ask(ctx, "rev-parse", "--verify", w.Result+"^{tree}")

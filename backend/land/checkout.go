@@ -45,17 +45,13 @@ func (c checkout) ask(ctx context.Context, args ...string) string {
 // paths runs a command that was given -z.
 func (c checkout) paths(ctx context.Context, args ...string) ([]string, error) {
 	list, err := c.Run(ctx, args...)
-	return slices.Compact(strings.FieldsFunc(list, func(r rune) bool { return r == 0 })), err
+	return slices.Compact(git.Fields(list)), err
 }
 
 func ref(branch string) string { return "refs/heads/" + branch }
 
 func (c checkout) treeOf(ctx context.Context, commit string) (string, error) {
 	return c.Run(ctx, "rev-parse", "--verify", commit+"^{tree}")
-}
-
-func (c checkout) contains(ctx context.Context, commit, ancestor string) bool {
-	return c.do(ctx, "merge-base", "--is-ancestor", ancestor, commit) == nil
 }
 
 func (c checkout) hasMerges(ctx context.Context, from, to string) bool {

@@ -66,7 +66,7 @@ func (s *Service) Plan(ctx context.Context, request Request) (Landing, error) {
 	if w.Source, err = commitPending(ctx, c, w.Head, subject); err != nil {
 		return l, fmt.Errorf("commit what is pending in %s: %w", l.Checkout, err)
 	}
-	if w.Warnings = submodulesLeftOut(ctx, c); c.contains(ctx, ref(w.Trunk), w.Source) {
+	if w.Warnings = submodulesLeftOut(ctx, c); c.IsAncestor(ctx, w.Source, ref(w.Trunk)) {
 		w.Bounce = l.nothingToLand()
 	}
 	return l, nil

@@ -90,7 +90,7 @@ type Verdict struct {
 func (t Test) Run(ctx context.Context) (Verdict, error) {
 	limited, cancel := context.WithTimeout(ctx, t.Limit)
 	defer cancel()
-	var output tail
+	output := shell.Tail{Limit: keptBytes}
 	cmd := shell.Command(limited, t.Command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = t.Dir, &output, &output, 500*time.Millisecond
 	// A test is no agent, and must not reach another checkout through the caller's variables.
@@ -100,21 +100,11 @@ func (t Test) Run(ctx context.Context) (Verdict, error) {
 		return Verdict{}, errors.Join(err, ctx.Err())
 	}
 	late := limited.Err() != nil // A test that is told to stop may well exit with 0.
-	return Verdict{Passed: cmd.ProcessState.Success() && !late, TimedOut: late, ExitCode: cmd.ProcessState.ExitCode(), Tail: output.text(t.Env)}, nil
+	return Verdict{Passed: cmd.ProcessState.Success() && !late, TimedOut: late, ExitCode: cmd.ProcessState.ExitCode(), Tail: lastLines(output.String(), t.Env)}, nil
 }
 
-// tail keeps the end of a stream.
-type tail struct{ kept []byte }
-
-func (t *tail) Write(data []byte) (int, error) {
-	if t.kept = append(t.kept, data...); len(t.kept) > 2*keptBytes {
-		t.kept = append(t.kept[:0], t.kept[len(t.kept)-keptBytes:]...)
-	}
-	return len(data), nil
-}
-
-func (t *tail) text(env environ.Env) string {
-	lines := strings.Split(strings.TrimRight(secret.Scrub(plain.Text(string(t.kept)), env), "\n"), "\n")
+func lastLines(output string, env environ.Env) string {
+	lines := strings.Split(strings.TrimRight(secret.Scrub(plain.Text(output), env), "\n"), "\n")
 	text := strings.Join(lines[max(len(lines)-tailLines, 0):], "\n")
 	return strings.ToValidUTF8(text[max(len(text)-tailBytes, 0):], "")
 }

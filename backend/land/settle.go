@@ -40,11 +40,11 @@ func (t trip) follow(ctx context.Context) error {
 	w, c := t.w, at(t.l.Checkout, t.repo.Env)
 	head := t.repo.Tip(ctx, w.Branch)
 	switch {
-	case t.repo.contains(ctx, head, w.Result):
+	case t.repo.IsAncestor(ctx, w.Result, head):
 		return nil
 	case c.Branch(ctx) != w.Branch || c.unfinished(ctx) != "":
 		return obstacleError("its checkout has gone on to something else")
-	case !c.contains(ctx, head, w.Head) || c.hasMerges(ctx, w.Head, head):
+	case !c.IsAncestor(ctx, w.Head, head) || c.hasMerges(ctx, w.Head, head):
 		return obstacleError("its history was changed meanwhile")
 	}
 	now, err := c.Snapshot(ctx)

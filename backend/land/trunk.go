@@ -19,7 +19,7 @@ func (t trip) merge(ctx context.Context) (step, error) {
 		time.Sleep(200 * time.Millisecond)
 	}
 	switch now := t.repo.Tip(ctx, w.Trunk); {
-	case t.repo.contains(ctx, now, w.Result):
+	case t.repo.IsAncestor(ctx, w.Result, now):
 		return settling, nil
 	case now == w.Base && failure != nil:
 		return "", failure

@@ -11,7 +11,7 @@ type NewCard struct {
 	Edit     bool     `json:"edit,omitempty" doc:"Let it edit files unasked, though that agent could not."`
 	Chain    []string `json:"chain,omitempty" maxItems:"32" nullable:"false" doc:"Logins in order, for each agent station that has no chain of its own. Naming one is consent to its bill."`
 	Pipeline string   `json:"pipeline,omitempty" maxLength:"65536" doc:"A pipeline's name, a file's path, or a JSON array of stations. build when left out."`
-	Leases   []string `json:"leases,omitempty" maxItems:"100" nullable:"false" doc:"Path globs. The whole repository when left out."`
+	Leases   []string `json:"leases,omitempty" maxItems:"64" nullable:"false" doc:"Path globs. The whole repository when left out."`
 	Priority int      `json:"priority,omitempty" minimum:"-100" maximum:"100" doc:"Higher runs sooner."`
 	After    []int64  `json:"after,omitempty" maxItems:"100" nullable:"false" doc:"Cards that must be done first."`
 	Trunk    string   `json:"trunk,omitempty" maxLength:"255" doc:"The local branch to start from and land on."`

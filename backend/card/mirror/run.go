@@ -11,6 +11,7 @@ import (
 	"belay/backend/plain"
 	"belay/backend/proc"
 	"belay/backend/secret"
+	"belay/backend/shell"
 )
 
 const (
@@ -20,14 +21,6 @@ const (
 
 // unavailableError means that no later command would fare better.
 type unavailableError struct{ error }
-
-// head keeps the start of an output.
-type head []byte
-
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), maxOutput-len(*h))]...)
-	return len(p), nil
-}
 
 func (s *Service) run(ctx context.Context, t table, c card, argv []string) error {
 	if len(argv) == 0 {
@@ -47,18 +40,18 @@ func (s *Service) run(ctx context.Context, t table, c card, argv []string) error
 	limit := cmp.Or(s.limit, timeLimit)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	var output head
+	output := shell.Head{Limit: maxOutput}
 	cmd := exec.CommandContext(ctx, program, argv[1:]...)
 	proc.Group(cmd)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, env, &output, &output, time.Second
 	err = cmd.Run()
 	tell := func(text string) string { return plain.Line(secret.Scrub(text, env), 300) }
-	if reason, off := t.offReason(string(output), c); off {
+	if reason, off := t.offReason(output.String(), c); off {
 		return unavailableError{fmt.Errorf("%s said: %s", argv[0], tell(reason))}
 	} else if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("%s did not end within %s", argv[0], limit)
 	} else if err != nil {
-		return fmt.Errorf("%s: %w: %s", argv[0], err, tell(string(output)))
+		return fmt.Errorf("%s: %w: %s", argv[0], err, tell(output.String()))
 	}
 	return nil
 }

@@ -15,11 +15,6 @@ const maxLinks = 32
 // Link is one entry of a chain. Whether its login and its mode exist is for the caller to find out.
 type Link = wire.PipelineLink
 
-// Rung is the link as the chooser reads it.
-func Rung(link Link) config.Rung {
-	return config.Rung{Login: link.Login, Model: link.Model, Below: link.Below, WalledOnly: link.WalledOnly}
-}
-
 // ParseChain reads a comma list of LOGIN[/MODEL], or a JSON array of those and of objects. Empty text is no chain.
 func ParseChain(text string) ([]Link, error) {
 	if text = trim(text); len(text) > maxSize {

@@ -176,3 +176,13 @@ func TestPromptsAreFilledOnceAndKeepTheContract(t *testing.T) {
 		t.Error(all, err)
 	}
 }
+
+func TestAPromptHasFewPlaceholders(t *testing.T) {
+	template := strings.Repeat("{{task}} ", maxPlaceholders)
+	if err := checkPlaceholders(template); err != nil {
+		t.Error(err)
+	}
+	if err := checkPlaceholders(template + "{{task}}"); err == nil || !strings.Contains(err.Error(), "at most 100 placeholders") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -33,8 +33,15 @@ func fill(template string, value func(name, written string) string) string {
 	})
 }
 
+// maxPlaceholders keeps a prompt from being as long as its template times its task.
+const maxPlaceholders = 100
+
 func checkPlaceholders(template string) error {
-	for _, written := range placeholder().FindAllString(template, -1) {
+	all := placeholder().FindAllString(template, maxPlaceholders+1)
+	if len(all) > maxPlaceholders {
+		return fault.New(fault.Usage, "a prompt has at most %d placeholders", maxPlaceholders)
+	}
+	for _, written := range all {
 		if !slices.Contains(placeholders, word(strings.Trim(written, "{}"))) {
 			return fault.New(fault.Usage, "there is no placeholder %.40s; the placeholders are %s", written, strings.Join(placeholders, ", "))
 		}

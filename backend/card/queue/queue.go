@@ -5,10 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-
-	"belay/backend/fault"
 )
 
 const (
@@ -52,8 +49,8 @@ type State struct {
 	Now time.Time
 	// Limit is how many cards may run at once.
 	Limit int
-	// Running cards take a place and hold their leases. Holding cards only hold their leases.
-	Running, Holding []Card
+	// Running cards take a place and hold their leases.
+	Running []Card
 	// Waiting cards are ordered by priority and age, and where those are equal, as given.
 	Waiting []Card
 	// Ended has the dependencies that have ended: true for done, false for failed or killed.
@@ -77,12 +74,10 @@ const (
 
 // Wait says why a card does not start.
 type Wait struct {
-	ID string
-	// Position is its place among those that wait, from 1.
-	Position int
-	Reason   Reason
-	// Blocker is the card in its way, if one is, and Lease is that card's lease.
-	Blocker, Lease string
+	ID     string
+	Reason Reason
+	// Blocker is the card in its way, if one is.
+	Blocker string
 	// Text is the reason in words.
 	Text string
 }
@@ -100,7 +95,7 @@ type Plan struct {
 // a stream of narrow leases cannot starve a wide one.
 func Decide(s State) (plan Plan) {
 	held, wanted := newClaims(), newClaims()
-	for _, card := range slices.Concat(s.Running, s.Holding) {
+	for _, card := range s.Running {
 		held.add(card)
 	}
 	waiting := slices.Clone(s.Waiting)
@@ -112,11 +107,11 @@ func Decide(s State) (plan Plan) {
 		wait, unready := s.unready(card)
 		if !unready {
 			if other, found := held.against(card); found {
-				wait = Wait{Reason: Lease, Blocker: other.card, Lease: other.lease, Text: fmt.Sprintf("card %s holds %s", other.card, other.lease)}
+				wait = Wait{Reason: Lease, Blocker: other.card, Text: fmt.Sprintf("card %s holds %s", other.card, other.lease)}
 			} else if len(s.Running)+len(plan.Start) >= s.Limit {
 				wait = Wait{Reason: Limit, Text: fmt.Sprintf("the limit of %d at once is reached", s.Limit)}
 			} else if other, found := wanted.against(card); found {
-				wait = Wait{Reason: Turn, Blocker: other.card, Lease: other.lease, Text: fmt.Sprintf("card %s is ahead, and waits for %s", other.card, other.lease)}
+				wait = Wait{Reason: Turn, Blocker: other.card, Text: fmt.Sprintf("card %s is ahead, and waits for %s", other.card, other.lease)}
 			} else {
 				held.add(card)
 				plan.Start = append(plan.Start, card.ID)
@@ -124,7 +119,7 @@ func Decide(s State) (plan Plan) {
 			}
 			wanted.add(card)
 		}
-		wait.ID, wait.Position = card.ID, len(plan.Waits)+1
+		wait.ID = card.ID
 		plan.Waits = append(plan.Waits, wait)
 	}
 	return plan
@@ -148,26 +143,4 @@ func (s State) unready(card Card) (wait Wait, found bool) {
 		return Wait{Reason: NoLogin, Text: card.NoLogin}, true
 	}
 	return wait, false
-}
-
-// CheckDependencies refuses to let card id wait for the cards in after if that makes a cycle. graph has the
-// dependencies of the other cards.
-func CheckDependencies(id string, after []string, graph map[string][]string) error {
-	seen, trail := map[string]bool{}, []string{id}
-	var returns func(next string) bool
-	returns = func(next string) bool {
-		if seen[next] {
-			return false
-		}
-		seen[next], trail = true, append(trail, next)
-		if next == id || slices.ContainsFunc(graph[next], returns) {
-			return true
-		}
-		trail = trail[:len(trail)-1]
-		return false
-	}
-	if slices.ContainsFunc(after, returns) {
-		return fault.New(fault.Usage, "these cards would wait for each other: %s; drop one dependency", strings.Join(trail, " → "))
-	}
-	return nil
 }

@@ -46,7 +46,7 @@ func TestEachWaitHasItsReason(t *testing.T) {
 	card := func(id string, leases ...string) Card { return Card{ID: id, Repo: "shop", Leases: leases, Since: noon} }
 	reset := noon.Add(time.Hour)
 	plan := Decide(State{
-		Now: noon, Limit: 3, Running: []Card{card("running", "src/a/**")}, Holding: []Card{card("paused", "web/**")},
+		Now: noon, Limit: 4, Running: []Card{card("running", "src/a/**"), card("site", "web/**")},
 		Ended: map[string]bool{"good": true, "bad": false},
 		Waiting: []Card{
 			{ID: "doomed", Repo: "shop", Since: noon, After: []string{"running", "bad"}},
@@ -61,24 +61,14 @@ func TestEachWaitHasItsReason(t *testing.T) {
 	})
 	var got []string
 	for _, w := range plan.Waits {
-		got = append(got, strings.TrimSpace(fmt.Sprintln(w.Position, w.ID, w.Reason, w.Blocker)))
+		got = append(got, strings.TrimSpace(fmt.Sprintln(w.ID, w.Reason, w.Blocker)))
 	}
 	want := []string{
-		"1 doomed dependency-failed bad", "2 later dependency running", "3 parked parked", "4 dry no-login",
-		"5 wide lease running", "6 narrow turn wide", "7 web lease paused", "8 last limit",
+		"doomed dependency-failed bad", "later dependency running", "parked parked", "dry no-login",
+		"wide lease running", "narrow turn wide", "web lease site", "last limit",
 	}
 	if !slices.Equal(got, want) || !slices.Equal(plan.Start, []string{"urgent", "elsewhere"}) || !plan.Wake.Equal(reset) {
 		t.Errorf("waits %q, starts %q, wakes %v", got, plan.Start, plan.Wake)
-	}
-}
-
-func TestACycleIsRefused(t *testing.T) {
-	graph := map[string][]string{"2": {"4", "3"}, "3": {"4", "1"}}
-	if err := CheckDependencies("1", []string{"4", "2"}, graph); err == nil || !strings.Contains(err.Error(), "1 → 2 → 3 → 1") {
-		t.Errorf("got %v", err)
-	}
-	if CheckDependencies("1", []string{"1"}, nil) == nil || CheckDependencies("5", []string{"2", "3"}, graph) != nil {
-		t.Error("a card waited for itself, or a diamond was refused")
 	}
 }
 
