@@ -160,6 +160,7 @@ linters:
             - belay/backend/environ$
             - belay/backend/files$
             - belay/backend/home$
+            - belay/backend/logfile$
             - belay/backend/plain$
             - belay/backend/version$
           deny:

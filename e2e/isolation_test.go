@@ -135,7 +135,7 @@ func TestRealClientsAskNoTrustInAWorktree(t *testing.T) {
 		}
 		terminal.Type("\x1c")
 		terminal.Wait()
-		r.Contains("the terminal", terminal.Text(), "belay: "+client+" works in the worktree")
+		r.Contains("the terminal", terminal.Printed(), "belay: "+client+" works in the worktree")
 	}
 	if t.Failed() {
 		return

@@ -10,7 +10,7 @@ import { soak } from "./soak.js";
 const endToEnd = "belay/e2e";
 
 /** The end-to-end tests that get a `belay` with the race detector. For all of them, it would double the time. */
-const racing = "AtOnce|Race|Kill|NoSentinel|WakesOnce|OwnerRunsATeam|StreamResumes|PeersThatStall|RuleLinesFollow";
+const racing = "AtOnce|Race|Kill|WakesOnce|OwnerRunsATeam|StreamResumes|PeersThatStall|RuleLinesFollow";
 
 const neverRacing = [
   "belay/app/tray", // fyne.io/systray 1.12.2 reads its menu's version without its lock, and Go can suppress no report.
