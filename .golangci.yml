@@ -156,6 +156,7 @@ linters:
           allow:
             - belay/backend/api/local$
             - belay/backend/api/wire$
+            - belay/backend/clock$
             - belay/backend/desktop$
             - belay/backend/environ$
             - belay/backend/files$
