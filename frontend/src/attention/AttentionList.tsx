@@ -32,7 +32,11 @@ const tones: Partial<Record<string, Tone>> = {
   error: "bad",
   lost: "bad",
   disk: "bad",
+  database: "bad",
+  backup: "bad",
   failing: "bad",
+  database: "bad",
+  backup: "bad",
 };
 
 /** The view in which an item is dealt with, where that is not its agent's. */
