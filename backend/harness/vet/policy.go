@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"belay/backend/client/portable"
 )
 
@@ -70,7 +72,7 @@ func (p Policy) Excuse(notes []portable.Note) []portable.Note {
 
 func (p Policy) excludes(component portable.Component, name string) (reason string, found bool) {
 	byName := map[portable.Component]map[string]string{portable.Skills: p.skills, portable.Servers: p.servers}
-	reason, found = byName[component][strings.ToLower(name)]
+	reason, found = byName[component][comparableName(name)]
 	return reason, found
 }
 
@@ -92,7 +94,7 @@ func dropSections(text string, titles []string, dropped func(title string)) stri
 		isHeading := !fence.InCode(line) && level > 0 && strings.IndexAny(line, " \t") == level
 		if isHeading && (droppedLevel == 0 || level <= droppedLevel) {
 			droppedLevel = 0
-			if slices.ContainsFunc(titles, func(title string) bool { return strings.EqualFold(heading(title), heading(line)) }) {
+			if slices.ContainsFunc(titles, func(title string) bool { return comparableName(heading(title)) == comparableName(heading(line)) }) {
 				droppedLevel = level
 				dropped(heading(line))
 			}
@@ -107,3 +109,6 @@ func dropSections(text string, titles []string, dropped func(title string)) stri
 func heading(line string) string {
 	return strings.Join(strings.Fields(strings.Trim(line, "# \t\n")), " ")
 }
+
+// comparableName is the same for any letter case, and for either way of encoding an accent.
+func comparableName(name string) string { return norm.NFC.String(strings.ToLower(name)) }

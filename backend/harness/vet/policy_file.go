@@ -139,7 +139,7 @@ func (r *policyReader) texts(s setting) (texts []string) {
 func (r *policyReader) reasons(s setting) map[string]string {
 	reasons := map[string]string{}
 	for _, member := range r.members(s) {
-		reasons[strings.ToLower(strings.TrimSpace(member.key))] = r.text(member)
+		reasons[comparableName(strings.TrimSpace(member.key))] = r.text(member)
 	}
 	return reasons
 }

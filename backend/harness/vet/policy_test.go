@@ -47,6 +47,17 @@ func TestThePolicyExcludesWithTheOwnersReason(t *testing.T) {
 	}
 }
 
+func TestAnAccentMatchesHoweverItIsEncoded(t *testing.T) {
+	const composed, decomposed = "caf\u00e9", "cafe\u0301"
+	for inPolicy, inHarness := range map[string]string{composed: decomposed, decomposed: composed} {
+		policy, err := vet.ParsePolicy([]byte(`{"rules": {"dropSectionsForTargets": ["` + inPolicy + `"]}, "skills": {"exclude": {"` + inPolicy + `": "no"}}}`))
+		got, _ := policy.Apply(portable.Harness{Rules: "Kept.\n# " + inHarness + "\nGone.", Skills: []portable.Skill{{Name: inHarness}}})
+		if err != nil || got.Rules != "Kept." || len(got.Skills) > 0 {
+			t.Errorf("%+q left %+v (%v)", inPolicy, got, err)
+		}
+	}
+}
+
 func TestAPolicyThatIsWrongSaysWhere(t *testing.T) {
 	for text, want := range map[string][]string{
 		"": nil, "// Nothing yet.": nil, "{}": nil,
