@@ -27,7 +27,9 @@ func gitleaksRules() (rules []rule) {
 			return compiled
 		})
 	}
-	common := compile(config.ViperConfig{AllowList: raw.AllowList, Allowlists: raw.Allowlists})
+	allowlists := raw
+	allowlists.Rules = nil
+	common := compile(allowlists)
 	for i, each := range raw.Rules {
 		if each.Regex == "" {
 			continue

@@ -41,11 +41,12 @@ type Overlap struct {
 func (o Overlap) String() string {
 	const few = 5
 	verb, files := "overlaps", o.Files
-	if o.Shared && o.More > 0 {
+	switch {
+	case o.Shared && o.More > 0:
 		return fmt.Sprintf("shares its checkout with %s and %d more", o.Agent, o.More)
-	} else if o.Shared {
+	case o.Shared:
 		return "shares its checkout with " + o.Agent
-	} else if len(o.Conflicts) > 0 {
+	case len(o.Conflicts) > 0:
 		verb, files = "conflicts", o.Conflicts
 	}
 	named := files[:min(len(files), few)]
