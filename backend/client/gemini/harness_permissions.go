@@ -119,7 +119,7 @@ func decide(rule policyRule, decision string) policyRule {
 func (p *port) match(permission portable.Permission) (rule policyRule, shortfall string) {
 	tool, pattern := porting.SplitRule(permission.Rule)
 	allows := permission.Decision == "allow"
-	if server, name, isMCP := porting.SplitMCP(tool); isMCP && pattern == "" {
+	if server, name, isMCP := porting.SplitMCPRule(tool); isMCP && pattern == "" {
 		return p.matchServer(server, name, allows)
 	}
 	rule.Tools = porting.OwnTools(Client{}.HookDialect(), tool)

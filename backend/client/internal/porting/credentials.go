@@ -16,7 +16,7 @@ func mayHoldCredentials(path string) bool {
 			return matched
 		})
 	}
-	if matches("*.md *.markdown *.mdx") { // Prose about credentials, which is screened as all prose is.
+	if matches("*.md *.markdown *.mdx") { // Prose about credentials, which is vetted as all prose is.
 		return false
 	}
 	return matches(`.env .env[._-]* *.env .envrc .dev.vars *credential* *secret* token tokens *[._-]token token.* tokens.* *password*

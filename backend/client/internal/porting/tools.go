@@ -16,8 +16,8 @@ func SplitRule(rule string) (tool, pattern string) {
 	return tool, pattern
 }
 
-// SplitMCP takes "mcp__server__tool" apart. The tool is "*" for a whole server.
-func SplitMCP(name string) (server, tool string, isMCP bool) {
+// SplitMCPRule takes "mcp__server__tool" apart. The tool is "*" for a whole server.
+func SplitMCPRule(name string) (server, tool string, isMCP bool) {
 	rest, isMCP := strings.CutPrefix(name, "mcp__")
 	if server, tool, _ = strings.Cut(rest, "__"); tool == "" {
 		tool = "*"
@@ -49,7 +49,7 @@ func SubagentTools(port *portable.Port, dialect portable.Dialect, subagent porta
 	var missing []string
 	for _, name := range wanted {
 		own := OwnTools(dialect, name)
-		if server, tool, isMCP := SplitMCP(name); isMCP && dialect.MCP.Prefix != "" && isSlug(server) && (tool == "*" || isSlug(tool)) {
+		if server, tool, isMCP := SplitMCPRule(name); isMCP && dialect.MCP.Prefix != "" && isSlug(server) && (tool == "*" || isSlug(tool)) {
 			own = []string{dialect.MCP.Prefix + server + dialect.MCP.Separator + tool}
 		}
 		if len(own) == 0 || subagent.ReadOnly && slices.Contains([]string{"Bash", "Edit", "MultiEdit", "Write"}, name) {
@@ -85,7 +85,7 @@ func SameTool(rule, other string) bool {
 
 func familyOf(rule string) string {
 	tool, _ := SplitRule(rule)
-	if server, _, isMCP := SplitMCP(tool); isMCP {
+	if server, _, isMCP := SplitMCPRule(tool); isMCP {
 		return "mcp__" + server
 	}
 	switch tool {
