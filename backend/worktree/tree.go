@@ -4,7 +4,6 @@ package worktree
 import (
 	"context"
 
-	"belay/backend/attention"
 	"belay/backend/event"
 	"belay/backend/login"
 	"belay/backend/store"
@@ -12,10 +11,9 @@ import (
 
 // Service owns the worktrees that Belay made.
 type Service struct {
-	DB        *store.DB
-	Events    *event.Log
-	Attention attention.List
-	Logins    *login.Service
+	DB     *store.DB
+	Events *event.Log
+	Logins *login.Service
 }
 
 // Tree is a worktree that Belay made. Its paths have no link in them.
