@@ -44,11 +44,11 @@ func RunDetached(ctx context.Context, client local.Client) error {
 		})
 	}
 	err := Run(ctx, client.Home, func(losses []backup.Loss) {
-		line := readyWord
+		line := []string{readyWord}
 		for _, loss := range losses {
-			line += " " + loss.String()
+			line = append(line, loss.String())
 		}
-		report(line + "\n")
+		report(strings.Join(line, " ") + "\n")
 	})
 	if errors.Is(err, ErrAlreadyRunning) {
 		report(readyWord + "\n")
