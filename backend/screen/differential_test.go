@@ -59,10 +59,7 @@ func TestTmuxFollowsWholeSessionsAlike(t *testing.T) {
 func TestTmuxGivesSyllablesAsManyCells(t *testing.T) {
 	t.Parallel()
 	m, e := startTmux(t), New(30, 12)
-	output := ""
-	for word := range strings.FieldsSeq("नमस्ते हिन्दी বাংলা தமிழ் ทำงาน น้ำ မြန်မာ ﾊﾟｿｺﾝ مَرْحَبًا \u1112\u1161\u11ab") {
-		output += word + "\x1b[20Gx\r\n"
-	}
+	output := strings.ReplaceAll("नमस्ते हिन्दी বাংলা தமிழ் ทำงาน น้ำ မြန်မာ ﾊﾟｿｺﾝ مَرْحَبًا \u1112\u1161\u11ab ", " ", "\x1b[20Gx\r\n")
 	e.Feed([]byte(output))
 	m.reset(30, 12)
 	m.feed(output)
