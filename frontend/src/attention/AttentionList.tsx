@@ -32,8 +32,6 @@ const tones: Partial<Record<string, Tone>> = {
   error: "bad",
   lost: "bad",
   disk: "bad",
-  database: "bad",
-  backup: "bad",
   failing: "bad",
   database: "bad",
   backup: "bad",
