@@ -38,8 +38,8 @@ var differences = []difference{
 		output: "👍🏽⚠️\x1b[5Gx", want: "👍🏽⚠️x",
 	},
 	{
-		reason: "spaces do not wrap a row of Hindi or Thai, which some clients pad too far",
-		output: "कि       \r\nx", want: "कि\nx",
+		reason: "a row of Hindi or Thai wraps only when its syllables would not fit at one cell each, as some clients count them",
+		output: "किस्तेทำ abcकिd", want: "किस्तेทำ abcकि\nd",
 	},
 	{
 		reason: "broken UTF-8 shows as a replacement character, and is not dropped",

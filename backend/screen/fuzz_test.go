@@ -13,6 +13,7 @@ func FuzzEmulator(f *testing.F) {
 	for _, output := range []string{
 		"plain\r\n\x1b[1;38;2;1;2;3;48:5:9;4:3mstyled\x1b[m\tend\b\x1b[2b\x1b[6n\x1b[?7$p",
 		"日本語日本語\x1b[2G\x1b[@\x1b[P\x1b[X\x1b[1K\x00\x03\x02e\u0301⚠\ufe0f👩\u200d👩\u200d👧🇩🇪नमस्ते",
+		"हिन्दी किताब น้ำ日ทำ\x1b[4hकिकि\x1b[?7lकि日",
 		"\x1b[2;4r\x1b[?6h\x1b7\x1b[L\x1b[M\x1b[S\x1b[T\x1bM\x1b[?1049h\x00\x09\x01\x1b8\x1b[?1049l",
 		"\x1b]8;id=1;http://x\x1b\\link\x1b]8;;\a\x1b]0;✳\a\x1b]9;4;1\a\x1b]11;?\a\x1bPq\x1b\\\x1b_G\x18",
 		"\x1b[4h\x1b[?7l123456789⚠\ufe0f日\x1b)0\x0eq\x0f\x1bH\x1b[3g\x1b[Z\x1b[>1u\x1b[<u\x1bc\xf0\x9f\xe2\x82\x9b",

@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"slices"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
@@ -98,10 +97,13 @@ func (e *Emulator) print(r rune) {
 	width := 1
 	if r >= firstMark {
 		width = displaywidth.Rune(r)
-		mayJoin := width == 0 || e.last != 0 && (e.afterJoiner && r >= firstSymbol || continues(r))
+		mayJoin := width == 0 || e.last != 0 && (e.afterJoiner && r >= firstSymbol || continues(r) || e.grid.x == e.cols && syllabic(r))
 		if e.afterJoiner = r == joiner; mayJoin && e.join(r, width == 0) {
 			return
 		}
+	}
+	for e.grid.x+width > e.cols && e.squeeze() {
+		e.grid.x--
 	}
 	e.last, e.afterJoiner = r, false
 	look := e.cellPen()
@@ -113,10 +115,6 @@ func (e *Emulator) print(r rune) {
 func continues(r rune) bool {
 	return r >= 0x1f3fb && r <= 0x1f3ff || r >= 0x1f1e6 && r <= 0x1f1ff || r >= 0x1160 && r < 0x1200 || r >= 0xd7b0 && r < 0xd800
 }
-
-// miscounted is true of the scripts from Devanagari to Myanmar, to whose syllables Pi and Gemini give too few cells.
-// So they pad such a row past the edge, and a wrap would put all their later drawing on the wrong rows.
-func miscounted(c cell) bool { return c.char >= 0x900 && c.char < 0x10a0 }
 
 // join adds a character to the cell before the cursor if it belongs there, and tells whether it is dealt with.
 func (e *Emulator) join(r rune, zeroWidth bool) bool {
@@ -155,7 +153,7 @@ func (e *Emulator) join(r rune, zeroWidth bool) bool {
 func (e *Emulator) put(char rune, look *pen, width int) {
 	g, wraps := &e.grid, e.state.on(modeWrap)
 	if g.x+width > e.cols {
-		if !wraps || char == ' ' && slices.ContainsFunc(*g.line(), miscounted) {
+		if !wraps {
 			e.last = 0
 			return
 		}

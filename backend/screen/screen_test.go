@@ -236,7 +236,7 @@ var output = rapid.Custom(func(t *rapid.T) []byte {
 		"a", "word ", "a longer line", "é", "\r\n", "\r\n", "\n\n\n", "\r", "\b", "\x1b[A", "\x1b[3;4H", "\x1b[K", "\x1b[J", "\x1b[1J",
 		"\x1b[1;32m", "\x1b[44m", "\x1b[m", "\x1b[2;4r", "\x1b[r", "\x1b[L", "\x1b[2P", "\x1b[?1049h", "\x1b[?1049l",
 		"\x1b[?25l", "\x1b[?2004h", "\x1b[>5u", "\x1b[<u", "\x1b]0;title\x1b\\",
-		"日", "कि", "⚠\ufe0f", "👩\u200d👧", "\u0301", "\x1b[3b", "\x1b7", "\x1b8", "\x1b[?6h", "\x1b[?7l", "\x1b[?7h", "\x1b[4h", "\x1b[4l",
+		"日", "⚠\ufe0f", "👩\u200d👧", "\u0301", "\x1b[3b", "\x1b7", "\x1b8", "\x1b[?6h", "\x1b[?7l", "\x1b[?7h", "\x1b[4h", "\x1b[4l",
 		"\x1b(0", "\x1b(B", "\t", "\x1bH", "\x1b[2\nC",
 	}), 0, 60).Draw(t, "parts"), ""))
 })
