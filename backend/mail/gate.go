@@ -6,6 +6,8 @@ import (
 	"time"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"belay/backend/agent"
 	"belay/backend/client"
 	"belay/backend/terminal"
@@ -131,7 +133,10 @@ func shows(prompt client.Prompt, text string, keys client.Keys) bool {
 		strings.HasPrefix(draft, " ") == strings.HasPrefix(text, " ")
 }
 
-func legible(text string) string {
+// legible takes letters apart too, since a client may: Pi draws Thai's ำ as two.
+func legible(text string) string { return withoutSigns(norm.NFKD.String(withoutSigns(text))) }
+
+func withoutSigns(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r <= ' ' || r > unicode.MaxASCII && !unicode.IsLetter(r) {
 			return -1

@@ -70,3 +70,10 @@ func TestEnterWaitsForTheWholeTextAndNothingElse(t *testing.T) {
 		t.Error("Enter would be pressed at a dialog")
 	}
 }
+
+func TestALetterThatIsDrawnInTwoPartsIsTheSame(t *testing.T) {
+	drawn := client.Prompt{Reason: client.ReasonDraft, Draft: strings.Repeat("\u0e17\u0e4d\u0e32\u0e07", 9)}
+	if !shows(drawn, strings.Repeat("\u0e17\u0e33\u0e07", 9), client.Keys{}) || shows(drawn, strings.Repeat("\u0e17\u0e07", 9), client.Keys{}) {
+		t.Error("the Thai text was not told from another")
+	}
+}
