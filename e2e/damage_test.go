@@ -24,13 +24,6 @@ import (
 
 const pageSize = 4096
 
-func bytesOf(r *rig.Rig, path string) []byte {
-	r.T.Helper()
-	content, err := os.ReadFile(path)
-	r.Must(err)
-	return content
-}
-
 // scribble writes garbage into a file, in place.
 func scribble(r *rig.Rig, path string, offset int64, length int) {
 	r.T.Helper()

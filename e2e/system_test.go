@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -17,21 +16,6 @@ import (
 	"belay/fixtures/fakedesktop"
 	"belay/fixtures/rig"
 )
-
-func contentsOf(r *rig.Rig, dir string) map[string]string {
-	contents := map[string]string{}
-	r.Must(filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		text, _ := os.ReadFile(path) // A folder has none.
-		contents[path] = string(text)
-		return err
-	}))
-	return contents
-}
-
-func isThere(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
 
 func TestDoctorFindsFaultsAndChangesNothing(t *testing.T) {
 	t.Parallel()
