@@ -127,13 +127,13 @@ func (w *planted) saveState(state string) {
 		target := filepath.Join(state, d.Name())
 		w.Must(os.WriteFile(target, bytesOf(w.Rig, d.Path), 0o644))
 		execute(w.Rig, target, "PRAGMA journal_mode = DELETE;"+rareRows[d.Name()])
-		var statements string
+		var statements strings.Builder
 		for _, column := range w.textColumns(target) {
 			for _, pair := range scrub {
-				statements += fmt.Sprintf(`UPDATE "%s" SET "%s" = replace("%[2]s", '%s', '%s') WHERE instr("%[2]s", '%[3]s');`, column.Owner, column.Name, pair[0], pair[1])
+				fmt.Fprintf(&statements, `UPDATE "%s" SET "%s" = replace("%[2]s", '%s', '%s') WHERE instr("%[2]s", '%[3]s');`, column.Owner, column.Name, pair[0], pair[1])
 			}
 		}
-		execute(w.Rig, target, statements+"PRAGMA page_size = 1024; VACUUM")
+		execute(w.Rig, target, statements.String()+"PRAGMA page_size = 1024; VACUUM")
 	}
 	settings := bytes.ReplaceAll(bytesOf(w.Rig, w.State.Settings()), []byte(root), []byte(nowhere))
 	w.Must(os.WriteFile(filepath.Join(state, "config.toml"), settings, 0o644))

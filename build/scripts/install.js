@@ -44,7 +44,7 @@ export const needs = {
   test: [
     program("desktop-file-validate", "desktop-file-utils"),
     program("python3", "python3"),
-    program("chromium", "chromium", "fonts-dejavu-core"),
+    program("chromium-headless-shell", "chromium-headless-shell", "fonts-dejavu-core"),
     program("Xvfb", "xvfb"),
     program("dbus-daemon", "dbus"),
     program("xdotool", "xdotool"),

@@ -9,7 +9,7 @@ import { makePackages } from "./package.js";
 import { executable, Failure, onPath, run } from "./run.js";
 import { soak } from "./soak.js";
 import { start } from "./start.js";
-import { compileDependencies, race, test, testBoard, testEndToEnd } from "./test.js";
+import { compileDependencies, race, test, testBoard, testEndToEnd, testRacingDaemons } from "./test.js";
 
 /** @param {string[]} names of the benches to run; all when empty */
 function bench(names) {
@@ -42,6 +42,7 @@ const tasks = {
   "compile-dependencies": compileDependencies,
   "test-board": testBoard,
   "test-e2e": testEndToEnd,
+  "test-racing-daemons": testRacingDaemons,
   "test-installers": testInstallers,
 };
 

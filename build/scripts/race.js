@@ -10,7 +10,12 @@ const uninstrumented = ["modernc.org/sqlite/lib", "modernc.org/libc"];
 /** As variables, the flags also reach the builds that tests start. */
 export const raceBuild = {
   CGO_ENABLED: "1",
-  GOFLAGS: ["-race", ...uninstrumented.map((name) => `'-gcflags=${name}=-race=false -d=checkptr=0'`)].join(" "),
+  GOGC: "400", // The compiler spends less time collecting garbage.
+  GOFLAGS: [
+    "-race",
+    "-gcflags=all=-dwarf=false",
+    ...uninstrumented.map((name) => `'-gcflags=${name}=-race=false -dwarf=false -d=checkptr=0'`),
+  ].join(" "),
 };
 
 /**

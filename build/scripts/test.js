@@ -10,22 +10,17 @@ import { soak } from "./soak.js";
 const endToEnd = "belay/e2e";
 
 /** The end-to-end tests that get a `belay` with the race detector. For all of them, it would double the time. */
-const racing = "AtOnce|Race|Kill|WakesOnce|OwnerRunsATeam|StreamResumes|PeersThatStall|RuleLinesFollow";
+const racing = "AtOnce|Race|WakesOnce|OwnerRunsATeam|StreamResumes|PeersThatStall|RuleLinesFollow";
 
-const neverRacing = [
-  "belay/app/tray", // fyne.io/systray 1.12.2 reads its menu's version without its lock, and Go can suppress no report.
-  "belay/backend/client/clients", // Only its tests have goroutines, and they are the longest.
-];
+/** The packages whose own tests share state between goroutines. The daemon that races runs the others. */
+const concurrent =
+  "agent attention backup event history/stores httpd login loop mail notify share store terminal terminal/journal watch"
+    .split(" ")
+    .map((name) => `belay/backend/${name}`);
 
-/** The packages with tests, `e2e` apart, by whether they have goroutines or locks. */
-function packagesToTest() {
-  const all = goPackages().filter(({ path, tests }) => tests !== "" && path !== endToEnd);
-  const concurrent = all
-    .filter(
-      ({ path, code, tests }) => !neverRacing.includes(path) && /^\s*go \w|\.Go\(|sync\.(RW)?Mutex/m.test(code + tests),
-    )
-    .map(({ path }) => path);
-  return { concurrent, others: all.map(({ path }) => path).filter((path) => !concurrent.includes(path)) };
+function otherPackages() {
+  const tested = goPackages().filter(({ tests }) => tests !== "");
+  return tested.map(({ path }) => path).filter((path) => path !== endToEnd && !concurrent.includes(path));
 }
 
 /**
@@ -43,7 +38,7 @@ const goTestForRaces = (args) => detectRaces((env) => goTest(args, env));
 /** @param {string[]} args of `go test`; with none, the packages that `npm test` runs under the detector */
 export function race(args) {
   if (!installSystem(needs.cgo)) throw new Failure("the race detector needs a C compiler");
-  goTestForRaces(args.length > 0 ? args : packagesToTest().concurrent);
+  goTestForRaces(args.length > 0 ? args : concurrent);
 }
 
 /** Compiles what `belay` needs from outside the module. Its own code embeds the board, which is not built yet. */
@@ -56,9 +51,10 @@ export function compileDependencies() {
 
 export const testBoard = () => runAll({ "board tests": () => npm("frontend", "test") });
 
-export const testEndToEnd = () =>
+export const testEndToEnd = () => runAll({ "end-to-end tests": () => goTest([`-skip=${racing}`, endToEnd]) });
+
+export const testRacingDaemons = () =>
   runAll({
-    "end-to-end tests": () => goTest([`-skip=${racing}`, endToEnd]),
     "end-to-end tests under the race detector": () => goTestForRaces([`-run=${racing}`, endToEnd]),
     "short soak under the race detector": () => soak(["-short", "-race"]),
   });
@@ -73,13 +69,21 @@ export async function test() {
   build();
   // These two spend much of their time waiting for a client. The linters never wait, so they come last.
   const [board, wholeProgram] = [inBackground("test-board"), inBackground("test-e2e")];
-  const { concurrent, others } = packagesToTest();
+  /** @type {() => Promise<void>} */
+  let racingDaemons;
   await runAll({
-    "Go tests under the race detector": () => goTestForRaces(concurrent),
-    "other Go tests": () => goTest(others),
+    "Go tests under the race detector": () => {
+      try {
+        goTestForRaces(concurrent);
+      } finally {
+        racingDaemons = inBackground("test-racing-daemons"); // Any sooner, it would compile the same packages.
+      }
+    },
+    "other Go tests": () => goTest(otherPackages()),
     ...linters,
     ...packagingChecks,
     "the board's tests, run meanwhile": board,
-    "the end-to-end tests and the soak, run meanwhile": wholeProgram,
+    "the end-to-end tests, run meanwhile": wholeProgram,
+    "the racing end-to-end tests and the soak, run meanwhile": () => racingDaemons(),
   });
 }

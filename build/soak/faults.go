@@ -181,12 +181,12 @@ func (s *saboteur) fillDisk(ctx context.Context, killDaemon bool) error {
 }
 
 // jumpClock moves it by anything from a second to nine hours.
-func (s *saboteur) jumpClock(direction time.Duration) error {
+func (s *saboteur) jumpClock(direction int64) error {
 	jump := time.Second << s.random.IntN(16)
 	if s.length == 0 { // The only jump is to outlast the run's patience.
 		jump = time.Hour
 	}
-	return s.moveClock(direction * jump)
+	return s.moveClock(time.Duration(direction) * jump)
 }
 
 // overflowWatcher fills the stopped daemon's queue of changes, so that the kernel drops the one that matters.

@@ -66,7 +66,7 @@ func makeWorld(ctx context.Context, o options) (w *world, err error) {
 	shim := filepath.Join(w.folder, "clock.cjs")
 	if err := errors.Join(files.Replace(shim, clockShim), w.moveClock(0), w.addVariables(
 		environ.HomeVar+"="+string(w.api.Home), "BELAY_PORT=0", "BELAY_USAGE_PROBE=false",
-		"NODE_OPTIONS=--require="+shim, "NODE_COMPILE_CACHE="+filepath.Join(o.root, "node-cache"),
+		"NODE_OPTIONS=--require="+shim,
 		"GORACE=log_path="+w.raceReports()+" atexit_sleep_ms=0",
 	)); err != nil {
 		return nil, err
