@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/store"
+	"belay/fixtures/modelmock"
 	"belay/fixtures/rig"
 )
 
@@ -55,6 +56,20 @@ func TestAHandoffWaitsForBelaysOwnFilesAndBlamesNoLogin(t *testing.T) {
 	if failed := r.Events("handoff.failed"); len(failed) > 0 {
 		t.Errorf("a hand-off failed: %+v", failed)
 	}
+}
+
+func TestAnAgentThatIsLostBeforeItsFirstReplyIsAskedAgain(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Mock.Set("pi", modelmock.State{Mode: modelmock.Hang})
+	r.Run("pi", "--detach", "--name", "shop", task)
+	r.UntilState("shop", "working")
+	r.Kill(*r.Agent("shop").HolderPID)
+	r.UntilState("shop", "lost")
+	r.Mock.Set("pi", modelmock.State{Text: "The checkout is in."})
+	r.Run("restore", "shop")
+	r.Until("it has answered", func() bool { return strings.Contains(r.Run("screen", "shop"), "The checkout is in.") })
+	r.Contains("the screen", r.Run("screen", "shop"), task)
 }
 
 func TestMailStoredBeforeTheClockWasSetBackDoesNotWaitForIt(t *testing.T) {

@@ -115,6 +115,9 @@ func (l learner) turnStarted(ctx context.Context, at time.Time, prompt string) e
 	if l.a.Task == "" && prompt != "" {
 		l.a.Task = summary(frame.AnyonesWords(prompt), l.env)
 	}
+	if p.Turns == 1 && p.TurnOpen && p.FirstPrompt == "" && len(prompt) <= maxPromptBytes {
+		p.FirstPrompt = secret.Scrub(prompt, l.env)
+	}
 	if turns == 0 {
 		l.log(ctx, "leg.working", l.a.Login.Title()+" began its first turn", event.Data{})
 	} else if p.Turns > turns && prompt != "" {

@@ -26,6 +26,8 @@ type Progress struct {
 	ReadUntil time.Time `json:"read_until,omitzero"`
 	// Since is when this conversation was taken up. Its earlier records are history, not news.
 	Since time.Time `json:"since,omitzero"`
+	// FirstPrompt is kept, scrubbed, until the first turn ends. A client that dies before then may have saved nothing.
+	FirstPrompt string `json:"first_prompt,omitempty"`
 	// Carried is history too, whatever the clock has done since it was written.
 	Carried Carried `json:"carried,omitzero"`
 
@@ -165,7 +167,7 @@ func (p *Progress) turnIsOver() bool { return p.Turns > 0 && !p.TurnOpen }
 
 func (p *Progress) endTurn(at time.Time) {
 	if !at.Before(p.TurnStart) {
-		p.TurnOpen, p.TurnEnd, p.Asking, p.Tools = false, at, false, nil
+		p.TurnOpen, p.TurnEnd, p.Asking, p.Tools, p.FirstPrompt = false, at, false, nil, ""
 	}
 }
 

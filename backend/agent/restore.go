@@ -15,8 +15,8 @@ import (
 )
 
 // Restore gives an agent that has lost its terminal a new one, in its current conversation. If it has none to
-// resume, the new leg starts with the prompt. It gets the login shell's environment, and the caller's only
-// if its login cannot work in that.
+// resume, the new leg starts with the prompt, or else with a first one that was never answered. It gets the login
+// shell's environment, and the caller's only if its login cannot work in that.
 func (s *Service) Restore(ctx context.Context, before Agent, prompt string, caller environ.Env) (Agent, error) {
 	ctx = context.WithoutCancel(ctx)
 	if before.Live() {
@@ -46,8 +46,9 @@ func (s *Service) Restore(ctx context.Context, before Agent, prompt string, call
 			opening.Prompt, opening.Banner = "", ""
 			progress.ConversationID, progress.Transcript, progress.Since = opening.Resume.ID, opening.Resume.Transcript, store.Now().Time
 			progress.Wall, progress.Restored, progress.Carried = was.Wall, true, CarriedOf(opening.Resume)
-		} else if was.Turns > 0 && prompt == "" {
-			return before, fault.New(fault.Failed, "the conversation of %s cannot be resumed: %w", before.Name, err)
+		} else if opening.Prompt = cmp.Or(prompt, was.FirstPrompt); was.Turns > 0 && opening.Prompt == "" {
+			return before, fault.New(fault.Failed, "the conversation of %s cannot be resumed: %w; its work is in %s, where a new agent can carry on",
+				before.Name, err, before.Dir)
 		}
 	}
 	a, err := before.next(ctx, s.DB, before.Login, progress)
