@@ -4,18 +4,20 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"belay/backend/api/wire"
+	"belay/backend/daemon"
 	"belay/backend/plain"
 )
 
 func (a *app) lsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "ls", Short: "List the agents", Args: takes(0, 0),
-		RunE: a.withDaemon(func(ctx context.Context, _ []string) error {
-			agents, err := a.api().Agents(ctx)
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			agents, err := a.agents(ctx)
 			if err != nil {
 				return err
 			}
@@ -31,6 +33,18 @@ func (a *app) lsCommand() *cobra.Command {
 				})
 		}),
 	}
+}
+
+// agents asks before it looks for the daemon, since prompts and status bars run `belay ls` all the time.
+func (a *app) agents(ctx context.Context) ([]wire.Agent, error) {
+	soon, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	if agents, err := a.api().Agents(soon); err == nil {
+		return agents, nil
+	} else if err := daemon.Ensure(ctx, a.api()); err != nil {
+		return nil, err
+	}
+	return a.api().Agents(ctx)
 }
 
 func (a *app) screenCommand() *cobra.Command {

@@ -17,8 +17,10 @@ var floodBench = bench{"flood", measureFloods}
 
 const (
 	floodSize = 100_000_000
-	// floodProgram prints the file that it is given for each line that is typed.
-	floodProgram = `stty -echo; printf '%s' REA DY; while read line; do cat "$1"; printf '\033[m\033[2J\033[H%s%s' FLOOD OVER"$line"; done`
+	// floodProgram prints the file that it is given for each line that is typed, and then the line.
+	floodProgram = `stty -echo; printf '%s' REA DY; while read line; do cat "$1"; printf '\033[m\033[2J\033[H%s' "$line"; done`
+	// endMarks are in no flood and no escape sequence. A mark is one character, since tmux may interrupt a word.
+	endMarks = "_^|&"
 )
 
 func measureFloods(w *world) (rows []row, err error) {
@@ -55,7 +57,8 @@ func flooding(t *rawTerminal, leastBytes int) trial {
 	return func() (time.Duration, error) {
 		round++
 		start, before := time.Now(), t.received
-		err := t.exchange(fmt.Sprintf("%d\r", round), fmt.Sprintf("FLOODOVER%d", round))
+		mark := string(endMarks[round%len(endMarks)])
+		err := t.exchange(mark+"\r", mark)
 		if got := t.received - before; err == nil && got < leastBytes {
 			err = fmt.Errorf("only %d of %d bytes arrived", got, leastBytes)
 		}
