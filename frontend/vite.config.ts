@@ -20,6 +20,7 @@ export default defineConfig({
           name: "browser",
           include: ["test/**/*.test.ts"],
           fileParallelism: false,
+          isolate: false, // Each file would load Playwright again.
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 60_000 } },

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -26,11 +27,11 @@ func Text(text string) string {
 
 // Line is Text on one line of at most limit characters.
 func Line(text string, limit int) string {
-	line := []rune(strings.Join(strings.Fields(Text(text)), " "))
-	if len(line) > limit {
-		return string(line[:limit-1]) + "…"
+	line := strings.Join(strings.Fields(Text(text)), " ")
+	if utf8.RuneCountInString(line) > limit {
+		return string([]rune(line)[:limit-1]) + "…"
 	}
-	return string(line)
+	return line
 }
 
 // Clip cuts the middle out of a text of more than limit bytes, and says so there.

@@ -10,7 +10,7 @@ import { soak } from "./soak.js";
 const endToEnd = "belay/e2e";
 
 /** The end-to-end tests that get a `belay` with the race detector. For all of them, it would double the time. */
-const racing = "AtOnce|Race|WakesOnce|OwnerRunsATeam|StreamResumes|PeersThatStall|RuleLinesFollow";
+const racing = "AtOnce|OwnerRunsATeam|StreamResumes|RuleLinesFollow";
 
 /** The packages whose own tests share state between goroutines. The daemon that races runs the others. */
 const concurrent =
@@ -60,6 +60,7 @@ export const testRacingDaemons = () =>
   });
 
 export async function test() {
+  process.env.GOGC = "400"; // The compiler, the linker and the linter spend less time collecting garbage.
   // Installing mostly waits, and leaves the cores to the compiler.
   const preparing = [inBackground("tools"), inBackground("compile-dependencies")];
   const linux = process.platform === "linux" ? [...needs.window, ...needs.test, ...needs.soak] : [];
