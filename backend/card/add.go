@@ -15,6 +15,7 @@ import (
 	"belay/backend/event"
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/handoff"
 	"belay/backend/handoff/bundle"
 	"belay/backend/login"
 	"belay/backend/plain"
@@ -83,7 +84,7 @@ func (s *Service) check(ctx context.Context, c *change, request wire.NewCard) (p
 	c.Repo = git.MainCheckout(place.Dir)
 	c.Title = plain.Line(secret.Scrub(cmp.Or(strings.TrimSpace(request.Title), c.Task), place.Env), 80)
 	if c.Bundle.Task == "" {
-		c.Bundle.Task = bundle.Contents{}.After(client.Digest{Prompts: []string{c.Task}}, scrubber(place)).Task
+		c.Bundle.Task = bundle.Contents{}.After(client.Digest{Prompts: []string{c.Task}}, handoff.Scrubber(place)).Task
 	}
 	sp := &c.Spec.V
 	sp.Priority, sp.Test, sp.PR, sp.After = request.Priority, strings.TrimSpace(request.Test), request.PR, slices.Compact(slices.Sorted(slices.Values(request.After)))

@@ -16,7 +16,6 @@ import (
 	"belay/backend/handoff/bundle"
 	"belay/backend/headless"
 	"belay/backend/login"
-	"belay/backend/secret"
 	"belay/backend/store"
 )
 
@@ -143,14 +142,10 @@ func (s *Service) bundleAfter(ctx context.Context, contents bundle.Contents, l l
 		digest.Recent = []client.Turn{{Role: "assistant", Text: run.Result.Message}}
 	}
 	progress, _ := readContract(place, pipeline.ProgressFile)
-	scrub := scrubber(place)
+	scrub := handoff.Scrubber(place)
 	contents = contents.After(digest, scrub).WithNotes(progress, scrub).WithMoment(handoff.GitState(ctx, place), "", scrub)
 	if contents.From, contents.Reason, contents.Worked = l.Login.Title(), l.Run.V.Detail+".", true; l.Run.V.Outcome == headless.Completed {
 		contents.Reason = ""
 	}
 	return contents
-}
-
-func scrubber(place login.Place) bundle.Scrub {
-	return func(text string) string { return secret.Scrub(text, place.Env) }
 }

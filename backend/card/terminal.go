@@ -63,7 +63,7 @@ func (s *Service) adopt(ctx context.Context, c card, place login.Place) error {
 	return s.advance(ctx, c, func(c *change) error {
 		worktree.Give(ctx, c.tx, tree, c.owner())
 		c.moveInto(tree)
-		c.Spec.V.From, c.State.V.Prepared, c.Bundle = nil, whole, c.Bundle.WithMoment(state, "", scrubber(place))
+		c.Spec.V.From, c.State.V.Prepared, c.Bundle = nil, whole, c.Bundle.WithMoment(state, "", handoff.Scrubber(place))
 		if c.rest(backlog, "It has the work of %s; `belay card run %d` queues it.", from.Agent, c.ID); !c.State.V.QueuedAt.IsZero() {
 			c.enqueue()
 		}
@@ -137,7 +137,7 @@ func (s *Service) opening(ctx context.Context, c card, to login.Opened, place lo
 	if err = cmp.Or(err, failure); err != nil {
 		return origin, err
 	}
-	contents := p.Bundle.WithInstruction(prompt, scrubber(place)).WithHarness(nil)
+	contents := p.Bundle.WithInstruction(prompt, handoff.Scrubber(place)).WithHarness(nil)
 	contents.From, contents.Reason = cmp.Or(contents.From, "Belay"), "The user has taken this task from the background into a terminal."
 	from, arrival, resume := to.ID, bundle.Fresh, client.ConversationSeen{}
 	if len(legs) > 0 {

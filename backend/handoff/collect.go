@@ -24,7 +24,8 @@ import (
 	"belay/backend/store"
 )
 
-func scrubber(place login.Place) bundle.Scrub {
+// Scrubber takes secrets out of a bundle, with those of a place's environment.
+func Scrubber(place login.Place) bundle.Scrub {
 	return func(text string) string { return secret.Scrub(text, place.Env) }
 }
 
@@ -56,7 +57,7 @@ func (s *Service) collect(ctx context.Context, a agent.Agent, place login.Place,
 	if len(digest.Prompts) == 0 && contents.Task == "" && a.Task != "" {
 		digest.Prompts = []string{a.Task} // With no transcript, its start is all that is known of the task.
 	}
-	contents = contents.After(digest, scrubber(place)).WithNotes(p.Notes, scrubber(place)).WithHarness(why.Harness)
+	contents = contents.After(digest, Scrubber(place)).WithNotes(p.Notes, Scrubber(place)).WithHarness(why.Harness)
 	contents.From, contents.Reason, contents.Worked = why.Origin.Title(), why.Reason, contents.Worked || p.Turns > 0
 	return contents, err
 }
@@ -96,7 +97,7 @@ func withMoment(ctx context.Context, contents bundle.Contents, a agent.Agent, pl
 	if reader, reads := a.Login.Client().(client.Terminal); reads && a.Progress.Ready {
 		draft = reader.ReadScreen(last).Draft
 	}
-	return contents.WithMoment(GitState(ctx, place), draft, scrubber(place))
+	return contents.WithMoment(GitState(ctx, place), draft, Scrubber(place))
 }
 
 const bundleFolder = ".belay/handoff"

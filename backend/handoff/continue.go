@@ -93,7 +93,7 @@ func (s *Service) bundleUp(ctx context.Context, origin *agent.Origin, from store
 		digest.Prompts = append(digest.Prompts, origin.Prompt)
 	}
 	why := request{Reason: "The user asked to continue this conversation here.", Asked: true, Named: true, Origin: from.Login, Launched: true}
-	contents := bundle.Contents{}.After(digest, scrubber(place))
+	contents := bundle.Contents{}.After(digest, Scrubber(place))
 	contents.From, contents.Reason, contents.Worked = from.Login.Title(), why.Reason, true
 	contents = withMoment(ctx, contents, agent.Agent{}, place, screen.Snapshot{})
 	h := handoff{From: from.Login, To: to, Contents: store.JSON[bundle.Contents]{V: contents}, Bundle: contents.Markdown()}

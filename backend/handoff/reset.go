@@ -137,7 +137,7 @@ func (s *Service) Reset(ctx context.Context, name string, request wire.ResetRequ
 
 func (s *Service) assemble(ctx context.Context, a agent.Agent, place login.Place, r *reset) (err error) {
 	r.Contents.V, err = s.collect(ctx, a, place, request{Origin: a.Login, Reason: "Its conversation was reset."})
-	r.Contents.V = r.Contents.V.WithMoment(GitState(ctx, place), "", scrubber(place))
+	r.Contents.V = r.Contents.V.WithMoment(GitState(ctx, place), "", Scrubber(place))
 	r.Plan.V.Conversation = a.Progress.ConversationID
 	return err
 }

@@ -149,7 +149,7 @@ func (s *Service) reorient(ctx context.Context, a agent.Agent, r reset, command 
 	}
 	place, _ := s.agents.Place(ctx, a) // Without its variables, the scrubber still knows its patterns.
 	draft := mail.Draft{Body: r.reorientation(), Manner: mail.Manner{Raw: true}}
-	r.Plan.V.Cleared, r.Contents.V = true, r.Contents.V.WithInstruction(r.Plan.V.Note, scrubber(place))
+	r.Plan.V.Cleared, r.Contents.V = true, r.Contents.V.WithInstruction(r.Plan.V.Note, Scrubber(place))
 	return s.write(ctx, func(tx *store.Tx) error {
 		return s.moveReset(ctx, tx, &r, reorienting, "Telling it where it was", &draft)
 	})
