@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"belay/backend/api/wire"
 	"belay/backend/environ"
 	"belay/backend/frame"
@@ -21,6 +23,23 @@ func judges(t *testing.T, err error, saying string) {
 	}
 }
 
+func typed(texts ...string) (prompts []prompt) {
+	for _, text := range texts {
+		prompts = append(prompts, prompt{text: text})
+	}
+	return prompts
+}
+
+func TestANoteIsHeardWithTheResultOfATool(t *testing.T) {
+	h := newHeard()
+	h.record("ash", promptsOf(gjson.Parse(`{"input": [{"type": "function_call_output",
+		"output": "(no output)\n[Belay message 4 from the owner to ash]\nnote-7: Look again."}]}`)))
+	judges(t, checkMail([]string{"note-7"}, h), "")
+	if len(h.openings) > 0 {
+		t.Errorf("a tool's result was taken for the opening of a leg")
+	}
+}
+
 func TestANoteIsHeardOnceHoweverOftenItsConversationIsSent(t *testing.T) {
 	one, two := frame.Wrap(1, "owner", "ash", "note-1: Look."), frame.Wrap(2, "owner", "ash", "note-12: Look.")
 	for saying, requests := range map[string][][]string{
@@ -31,7 +50,7 @@ func TestANoteIsHeardOnceHoweverOftenItsConversationIsSent(t *testing.T) {
 	} {
 		h := newHeard()
 		for _, prompts := range requests {
-			h.record("ash", prompts)
+			h.record("ash", typed(prompts...))
 		}
 		judges(t, checkMail([]string{"note-1", "note-12"}, h), saying)
 	}
@@ -49,12 +68,12 @@ func logOf(words string) (events []wire.Event) {
 func TestEachHandoffNeedsACauseOfItsOwn(t *testing.T) {
 	const first, move = "leg.started=1 ", " handoff.ending handoff.starting "
 	h := newHeard()
-	h.record("ash", []string{"Take over."})
+	h.record("ash", typed("Take over."))
 	judges(t, checkHandoffs(logOf(first+"leg.walled"+move+move), h, []string{"ash"}), "")
 	judges(t, checkHandoffs(logOf(first+"leg.walled"+move+move), h, []string{"elm"}), "has no cause")
 	judges(t, checkHandoffs(logOf(first+move+move), h, []string{"ash"}), "has no cause")
 	judges(t, checkHandoffs(logOf(first+move+"leg.started=2 leg.started=2"), h, []string{"ash"}), "started again")
-	h.record("ash", []string{"Take over.", "Take over."})
+	h.record("ash", typed("Take over.", "Take over."))
 	judges(t, checkHandoffs(logOf(first+move), h, []string{"ash"}), "take over 2 times")
 }
 

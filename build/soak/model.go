@@ -62,7 +62,24 @@ func newHeard() heard {
 	return heard{notes: map[string]map[place]bool{}, openings: map[string]map[place]bool{}, quoted: map[string]bool{}}
 }
 
-func (h heard) record(agent string, prompts []string) {
+// prompt is what a person or Belay said, or the result of a tool, with which a message can arrive too.
+type prompt struct {
+	text   string
+	result bool
+}
+
+func promptsOf(request gjson.Result) (prompts []prompt) {
+	for _, item := range request.Get("input").Array() {
+		if item.Get("role").Str == "user" {
+			prompts = append(prompts, prompt{text: strings.TrimSpace(item.Get("content.0.text").Str)})
+		} else if item.Get("type").Str == "function_call_output" {
+			prompts = append(prompts, prompt{item.Get("output").Str, true})
+		}
+	}
+	return prompts
+}
+
+func (h heard) record(agent string, prompts []prompt) {
 	add := func(to map[string]map[place]bool, key string, at place) {
 		if to[key] == nil {
 			to[key] = map[place]bool{}
@@ -71,14 +88,14 @@ func (h heard) record(agent string, prompts []string) {
 	}
 	var at place
 	for _, prompt := range prompts {
-		at = sha256.Sum256(append(at[:], prompt...))
-		for _, note := range framedNote.FindAllStringSubmatch(prompt, -1) {
+		at = sha256.Sum256(append(at[:], prompt.text...))
+		for _, note := range framedNote.FindAllStringSubmatch(prompt.text, -1) {
 			at = sha256.Sum256(at[:])
 			add(h.notes, note[1], at)
 		}
-		if !strings.HasPrefix(prompt, "[Belay message ") {
+		if !prompt.result && !strings.HasPrefix(prompt.text, "[Belay message ") {
 			add(h.openings, agent, at)
-			for _, note := range quotedNote.FindAllStringSubmatch(prompt, -1) {
+			for _, note := range quotedNote.FindAllStringSubmatch(prompt.text, -1) {
 				h.quoted[note[1]] = true
 			}
 		}
@@ -118,10 +135,7 @@ func (m *model) serve(w http.ResponseWriter, r *http.Request) {
 
 // prepare gives a request an account of the mock to itself.
 func (m *model) prepare(login string, body gjson.Result) (account string, drop bool) {
-	var prompts []string
-	for _, text := range body.Get(`input.#(role=="user")#.content.0.text`).Array() {
-		prompts = append(prompts, strings.TrimSpace(text.Str))
-	}
+	prompts := promptsOf(body)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if folder := worktreeOf.FindStringSubmatch(body.Get("input.0").Raw); folder != nil {
@@ -133,7 +147,7 @@ func (m *model) prepare(login string, body gjson.Result) (account string, drop b
 	}
 	m.requests++
 	account = fmt.Sprint("request-", m.requests)
-	state := reply(prompts, body.Get(`input|@reverse|0.type`).Str == "function_call_output")
+	state := reply(prompts)
 	if reset := m.walled[login]; !reset.IsZero() {
 		state = modelmock.State{Mode: modelmock.Wall, ResetAt: reset.Unix()}
 	}
@@ -142,14 +156,18 @@ func (m *model) prepare(login string, body gjson.Result) (account string, drop b
 }
 
 // reply takes its time, so that faults fall in mid-turn too.
-func reply(prompts []string, afterTool bool) modelmock.State {
+func reply(prompts []prompt) modelmock.State {
 	state := modelmock.State{Text: "That is done now.", DelayMS: 300}
-	if afterTool || len(prompts) == 0 {
+	if len(prompts) == 0 || prompts[len(prompts)-1].result {
 		return state
 	}
-	if file := cardTask.FindStringSubmatch(strings.Join(prompts, "\n")); file != nil {
-		state.Tool = &modelmock.Tool{Name: "write", Input: map[string]any{"path": file[1], "content": contentOf(file[1])}}
-	} else if last := prompts[len(prompts)-1]; framedNote.MatchString(last) && strings.Contains(last, jobRequest) {
+	for _, each := range prompts {
+		if file := cardTask.FindStringSubmatch(each.text); file != nil {
+			state.Tool = &modelmock.Tool{Name: "write", Input: map[string]any{"path": file[1], "content": contentOf(file[1])}}
+			return state
+		}
+	}
+	if last := prompts[len(prompts)-1].text; framedNote.MatchString(last) && strings.Contains(last, jobRequest) {
 		state.Tool = &modelmock.Tool{Name: "bash", Input: map[string]any{"command": "setsid sleep 86400 >/dev/null 2>&1 &"}}
 	}
 	return state
