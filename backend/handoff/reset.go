@@ -101,7 +101,7 @@ func (s *Service) Reset(ctx context.Context, name string, request wire.ResetRequ
 	} else if typist, known := a.Login.Client().(client.Typist); !known || typist.Keys().Fresh == "" {
 		return wire.Reset{}, fault.New(fault.Refused, "Belay knows no command that starts a fresh conversation in %s", a.Login.Title())
 	} else if len(request.Note) > mail.MaxBody {
-		return wire.Reset{}, fault.New(fault.Refused, "the note is %d bytes, over the limit of %d KB", len(request.Note), mail.MaxBody>>10)
+		return wire.Reset{}, fault.New(fault.Refused, "the note is %d bytes, over the limit of %d KiB", len(request.Note), mail.MaxBody>>10)
 	}
 	a, place, _, err := s.subject(ctx, name, "")
 	if err != nil {

@@ -40,7 +40,7 @@ func checkState(path string, plan resetPlan) (gate, why string, savedAt time.Tim
 	if err != nil || !info.Mode().IsRegular() {
 		return "missing", "no state was saved in " + path, savedAt
 	} else if info.Size() > maxStateSize {
-		return "too-large", fmt.Sprintf("the saved state is over %d MB", maxStateSize>>20), savedAt
+		return "too-large", fmt.Sprintf("the saved state is over %d MiB", maxStateSize>>20), savedAt
 	}
 	text, _ := files.ReadText(path) // A file that cannot be read has no stamp.
 	first, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")

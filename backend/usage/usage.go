@@ -3,6 +3,7 @@ package usage
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"belay/backend/api/wire"
@@ -32,6 +33,18 @@ func New(logins *login.Service, list attention.List) *Service {
 type Quota struct {
 	Windows []Window
 	Walls   []Wall
+}
+
+// ScopeOf is the model that a window binds, or "" for all. A client that names no model's window reports the one behind
+// a model's wall as the login's.
+func (q Quota) ScopeOf(w Window) string {
+	for _, wall := range q.Walls {
+		if w.Model == "" && w.UsedPercent >= 100 && !w.ResetsAt.IsZero() && w.samePeriod(Window{ResetsAt: wall.ResetsAt}) &&
+			!slices.ContainsFunc(q.Windows, func(own Window) bool { return own.Model == wall.Model && own.UsedPercent >= 100 }) {
+			return wall.Model
+		}
+	}
+	return w.Model
 }
 
 // Of reads a login's quota. A window that has reset since its reading is unknown, and so absent.

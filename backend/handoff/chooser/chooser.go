@@ -236,8 +236,8 @@ func (o Option) wall(now time.Time) (last usage.Wall, walled bool) {
 // known to use that model.
 func (o Option) Fullest(now time.Time, counts func(usage.Window) bool) (fullest usage.Window, found bool) {
 	for _, w := range o.Quota.Windows {
-		model := cmp.Or(o.Using, o.Model)
-		applies := w.Model == "" || model != "" && usage.Covers(w.Model, model)
+		model, scope := cmp.Or(o.Using, o.Model), o.Quota.ScopeOf(w)
+		applies := scope == "" || model != "" && usage.Covers(scope, model)
 		if applies && (w.ResetsAt.IsZero() || w.ResetsAt.After(now)) && counts(w) && (!found || w.UsedPercent > fullest.UsedPercent) {
 			fullest, found = w, true
 		}

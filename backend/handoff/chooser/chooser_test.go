@@ -100,12 +100,19 @@ func TestTheLadder(t *testing.T) {
 	current := func(o *chooser.Option) { o.Current = true }
 	walled := func(model string, minutes int) change {
 		return func(o *chooser.Option) {
-			o.Quota.Walls = []usage.Wall{{Model: model, Until: store.At(now.Add(time.Duration(minutes) * time.Minute))}}
+			reset := store.At(now.Add(time.Duration(minutes) * time.Minute))
+			o.Quota.Walls = []usage.Wall{{Model: model, ResetsAt: reset, Until: reset}}
 		}
 	}
 	used := func(percent float64) change {
 		return func(o *chooser.Option) {
 			o.Quota.Windows = []usage.Window{{Login: o.Login, Name: "5h", UsedPercent: percent}}
+		}
+	}
+	full := func(model string, minutes int) change {
+		return func(o *chooser.Option) {
+			reset := store.At(now.Add(time.Duration(minutes) * time.Minute))
+			o.Quota.Windows = append(o.Quota.Windows, usage.Window{Login: o.Login, Name: "7d", Model: model, UsedPercent: 100, ResetsAt: reset})
 		}
 	}
 	model := func(name string) change { return func(o *chooser.Option) { o.Model = name } }
@@ -122,6 +129,18 @@ func TestTheLadder(t *testing.T) {
 		"a model's wall leaves another model": {
 			options:  []chooser.Option{rung(a, current, model("opus"), walled("opus", 60)), rung(a, model("sonnet"), walled("opus", 60)), rung(b)},
 			occasion: chooser.Stopped, want: "Claude Code with sonnet",
+		},
+		"a full window that resets with that wall is the model's": {
+			options:  []chooser.Option{rung(a, model("sonnet"), walled("opus", 60), full("", 60)), rung(b)},
+			occasion: chooser.Stopped, want: "Claude Code with sonnet",
+		},
+		"but not if the model has its own": {
+			options:  []chooser.Option{rung(a, model("sonnet"), walled("opus", 60), full("", 60), full("opus", 60)), rung(b)},
+			occasion: chooser.Stopped, want: "Codex",
+		},
+		"nor if it resets at another time": {
+			options:  []chooser.Option{rung(a, model("sonnet"), walled("opus", 60), full("", 90)), rung(b)},
+			occasion: chooser.Stopped, want: "Codex",
 		},
 		"a login's wall leaves none": {
 			options:  []chooser.Option{rung(a, current, model("opus"), walled("", 60)), rung(a, model("sonnet"), walled("", 60)), rung(b)},
