@@ -129,10 +129,7 @@ func TestRealClientsAskNoTrustInAWorktree(t *testing.T) {
 	}
 	r.Until("all have started", func() bool { return len(rig.JSON[[]wire.Agent](r, "ls")) == len(terminals) })
 	for client, terminal := range terminals {
-		r.Until(client+" has opened", func() bool { return r.Agent(client).State != "starting" })
-		if state := r.Agent(client).State; state != "idle" {
-			t.Errorf("%s is %s", client, state)
-		}
+		r.UntilState(client, "idle") // Nobody answers a dialog.
 		terminal.Type("\x1c")
 		terminal.Wait()
 		r.Contains("the terminal", terminal.Printed(), "belay: "+client+" works in the worktree")
