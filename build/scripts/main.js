@@ -9,7 +9,7 @@ import { makePackages } from "./package.js";
 import { executable, Failure, onPath, run } from "./run.js";
 import { soak } from "./soak.js";
 import { start } from "./start.js";
-import { compileDependencies, race, test, testBoard, testEndToEnd, testRacingDaemons } from "./test.js";
+import { checkCode, compileDependencies, compileRacing, race, test, testParts } from "./test.js";
 
 /** @param {string[]} names of the benches to run; all when empty */
 function bench(names) {
@@ -40,9 +40,9 @@ const tasks = {
   package: makePackages,
   "install-user": installForUser,
   "compile-dependencies": compileDependencies,
-  "test-board": testBoard,
-  "test-e2e": testEndToEnd,
-  "test-racing-daemons": testRacingDaemons,
+  "compile-racing": compileRacing,
+  "check-code": checkCode,
+  "test-parts": testParts,
   "test-installers": testInstallers,
 };
 

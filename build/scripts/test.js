@@ -1,9 +1,10 @@
 // The tests: which run under the race detector, and which run side by side.
+import { constants, setPriority } from "node:os";
 import { build } from "./build.js";
 import { linters, packagingChecks } from "./check.js";
 import { goPackages } from "./go-packages.js";
 import { installPackages, installSystem, needs } from "./install.js";
-import { detectRaces } from "./race.js";
+import { detectRaces, raceBuild } from "./race.js";
 import { Failure, inBackground, npm, output, run, runAll } from "./run.js";
 import { soak } from "./soak.js";
 
@@ -29,7 +30,7 @@ function otherPackages() {
  * @param {Record<string, string>} [env]
  */
 function goTest(args, env = {}) {
-  run("go", ["test", "-count=1", "-vet=off", "-parallel=3", "-timeout=15m", ...args], { env });
+  run("go", ["test", "-count=1", "-vet=off", "-parallel=2", "-timeout=20m", ...args], { env });
 }
 
 /** @param {string[]} args of `go test` */
@@ -49,15 +50,21 @@ export function compileDependencies() {
   run("go", ["build", ...listed.split(/\s+/)], { env: { GOGC: "400" } });
 }
 
-export const testBoard = () => runAll({ "board tests": () => npm("frontend", "test") });
+/** Lets this process and its children have only the time that the tests leave over. */
+const standBack = () => setPriority(constants.priority.PRIORITY_LOW);
 
-export const testEndToEnd = () => runAll({ "end-to-end tests": () => goTest([`-skip=${racing}`, endToEnd]) });
+export function compileRacing() {
+  standBack();
+  run("go", ["build", "./app/belay", "./fixtures/rig"], { env: raceBuild });
+}
 
-export const testRacingDaemons = () =>
-  runAll({
-    "end-to-end tests under the race detector": () => goTestForRaces([`-run=${racing}`, endToEnd]),
-    "short soak under the race detector": () => soak(["-short", "-race"]),
-  });
+export function checkCode() {
+  standBack();
+  return runAll({ ...linters, ...packagingChecks });
+}
+
+export const testParts = () =>
+  runAll({ "board tests": () => npm("frontend", "test"), "other Go tests": () => goTest(otherPackages()) });
 
 export async function test() {
   process.env.GOGC = "400"; // The compiler, the linker and the linter spend less time collecting garbage.
@@ -68,23 +75,16 @@ export async function test() {
   installPackages(".", "frontend", "build/clients");
   for (const prepared of preparing) await prepared();
   build();
-  // These two spend much of their time waiting for a client. The linters never wait, so they come last.
-  const [board, wholeProgram] = [inBackground("test-board"), inBackground("test-e2e")];
-  /** @type {() => Promise<void>} */
-  let racingDaemons;
+  // Two suites keep two cores busy. More would finish no sooner, and would starve the real clients.
+  const parts = inBackground("test-parts");
+  const [racingCompiled, codeChecked] = [inBackground("compile-racing"), inBackground("check-code")];
   await runAll({
-    "Go tests under the race detector": () => {
-      try {
-        goTestForRaces(concurrent);
-      } finally {
-        racingDaemons = inBackground("test-racing-daemons"); // Any sooner, it would compile the same packages.
-      }
-    },
-    "other Go tests": () => goTest(otherPackages()),
-    ...linters,
-    ...packagingChecks,
-    "the board's tests, run meanwhile": board,
-    "the end-to-end tests, run meanwhile": wholeProgram,
-    "the racing end-to-end tests and the soak, run meanwhile": () => racingDaemons(),
+    "end-to-end tests": () => goTest([`-skip=${racing}`, endToEnd]),
+    "the race detector's build, made meanwhile": racingCompiled,
+    "end-to-end tests under the race detector": () => goTestForRaces([`-run=${racing}`, endToEnd]),
+    "short soak under the race detector": () => soak(["-short", "-race"]),
+    "Go tests under the race detector": () => goTestForRaces(concurrent),
+    "linters and type checkers, run meanwhile": codeChecked,
+    "board tests and other Go tests, run meanwhile": parts,
   });
 }
