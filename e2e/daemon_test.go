@@ -288,3 +288,69 @@ func TestAReusedPidIsNeitherAliveNorSignalled(t *testing.T) {
 		t.Errorf("the bystander was ended by another: %v", err)
 	}
 }
+
+func TestADaemonWhoseLockIsDeletedMakesWayForOneOther(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("run", "--detach", "--name", "shop", "--", "cat")
+	for _, paths := range [][]string{{r.State.DaemonLock()}, {r.State.DaemonLock(), r.State.DaemonAddress(), r.State.DaemonLog()}} {
+		first := *rig.JSON[wire.Status](r, "up").PID
+		r.Must(syscall.Kill(first, syscall.SIGSTOP)) // So it has not noticed when the second comes.
+		for _, path := range paths {
+			r.Must(os.Remove(path))
+		}
+		second := r.Try("up", "--foreground")
+		r.Must(syscall.Kill(first, syscall.SIGCONT))
+		r.Contains("the second daemon", second.Stderr, "already running")
+		if !r.Agent("shop").Live() || *rig.JSON[wire.Status](r, "status").PID == first {
+			t.Error("want a new daemon, and the agent as it was")
+		}
+		r.Until("the first has gone", func() bool { return !r.Alive(first) })
+	}
+	if len(setAside(r)) > 0 {
+		t.Error("the database was taken for damaged")
+	}
+}
+
+func TestDeletingTheStateFolderEndsTheDaemon(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	pid, away := *rig.JSON[wire.Status](r, "up").PID, string(r.State)+".away"
+	r.Must(os.Rename(string(r.State), away)) // A daemon that is busy could make a file under RemoveAll.
+	r.Must(os.RemoveAll(away))
+	r.Until("the daemon has gone", func() bool { return !r.Alive(pid) })
+	if isThere(r.State.Database()) || isThere(r.State.File("backups")) {
+		t.Error("the daemon brought its state back")
+	}
+}
+
+func TestAKilledDaemonsTemporaryFilesGoWithTheNext(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	held := filepath.Join(r.Home, "held")
+	r.Run("run", "--detach", "--name", "shop", "--", "cat")
+	r.Until("its changes are counted", func() bool { return r.Agent("shop").Changes != nil })
+	// git stays in this filter for as long as its list of paths is there.
+	r.Must(os.Mkdir(held, 0o700))
+	defer os.RemoveAll(held)
+	filter := r.Script("filter", `cd "$HOME/held" && printf '%s\n' "$GIT_INDEX_FILE" "$GIT_OBJECT_DIRECTORY" >>paths; while [ -e "$HOME/held/paths" ]; do sleep 0.1; done; cat`)
+	r.Write(filepath.Join(".git", "config"), string(bytesOf(r, filepath.Join(r.Repo, ".git", "config")))+fmt.Sprintf("[filter \"slow\"]\nclean = sh '%s'\n", filter))
+	r.Write(filepath.Join(".git", "info", "attributes"), "slow.txt filter=slow\n")
+	r.Write("slow.txt", "text")
+	diff := r.Command("diff", "shop")
+	r.Must(diff.Start())
+	var paths []string
+	r.Until("the diff and the count are both under way", func() bool {
+		listed, _ := os.ReadFile(filepath.Join(held, "paths"))
+		paths = strings.Split(strings.TrimSpace(string(listed)), "\n")
+		return len(paths) >= 4
+	})
+	r.KillDaemon()
+	_ = diff.Wait() // It was cut off.
+	r.Run("up")
+	for _, path := range paths {
+		if isThere(path) {
+			t.Errorf("%s is still there", path)
+		}
+	}
+}

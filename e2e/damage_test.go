@@ -175,6 +175,24 @@ func TestDamageIsFoundWhileTheDaemonRuns(t *testing.T) {
 	r.Until("the offer has ended", func() bool { return r.Try("status").Stderr == "" })
 }
 
+func TestNothingIsStoredInADatabaseThatHasGone(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	moved := filepath.Join(r.Home, "moved.db")
+	for i, takeAway := range []func(string) error{os.Remove, func(path string) error { return os.Rename(path, moved) }} {
+		r.Run("room", "create", fmt.Sprint("before", i))
+		pid := *rig.JSON[wire.Status](r, "status").PID
+		r.Must(takeAway(r.State.Database()))
+		r.Until("the daemon has gone", func() bool { return !r.Alive(pid) })
+		r.Contains("the log", string(bytesOf(r, r.State.DaemonLog())), "belay.db was deleted, moved or replaced")
+		r.Contains("the next command", r.Try("room", "create", fmt.Sprint("after", i)).Stderr, "belay.db was damaged")
+		r.Run("down")
+		r.Contains("the rooms", r.Run("room", "ls"), fmt.Sprint("after", i))
+	}
+	r.Run("backup", "restore", moved)
+	r.Contains("the rooms of the file that was moved", r.Run("room", "ls"), "before1")
+}
+
 func TestABadLogLosesOnlyWhatWasInIt(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"belay/backend/api/wire"
+	"belay/backend/disk"
 	"belay/backend/git"
 )
 
@@ -24,11 +25,15 @@ const (
 // Diff compares the top of a checkout, untracked files too, with the last commit that it shares with any of the bases.
 // With no base that exists, that is its HEAD. Stat leaves the patches out. It writes nothing to the repository.
 func Diff(ctx context.Context, checkout git.Folder, stat bool, bases ...string) (wire.Diff, error) {
-	s, err := take(ctx, checkout, bases, "")
+	scratch, err := disk.TempDir()
 	if err != nil {
 		return wire.Diff{}, err
 	}
-	defer s.discard()
+	defer os.RemoveAll(scratch)
+	s, err := take(ctx, checkout, bases, scratch)
+	if err != nil {
+		return wire.Diff{}, err
+	}
 	diff := wire.Diff{Base: s.base, Changes: s.sum(), Files: make([]wire.DiffFile, min(len(s.files), mostFiles))}
 	for i := range diff.Files {
 		f := s.files[i].DiffFile

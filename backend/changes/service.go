@@ -4,7 +4,6 @@ package changes
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -36,7 +35,7 @@ type Service struct {
 
 // New makes the service.
 func New(agents *agent.Service) *Service {
-	return &Service{agents: agents, scratch: filepath.Join(string(agents.Home), "snapshots"), loop: loop.New()}
+	return &Service{agents: agents, scratch: agents.Home.Scratch(), loop: loop.New()}
 }
 
 // Worked says that an agent may have changed files. It never blocks.
@@ -47,8 +46,6 @@ func (s *Service) Worked(name string) {
 
 // Serve follows the agents until ctx ends.
 func (s *Service) Serve(ctx context.Context) {
-	_ = os.RemoveAll(s.scratch) // A daemon that was killed left its snapshots.
-	defer os.RemoveAll(s.scratch)
 	var following sync.WaitGroup
 	defer following.Wait()
 	follow := s.agents.Events.Follower(ctx)

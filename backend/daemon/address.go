@@ -22,14 +22,21 @@ func claim(ctx context.Context, dir home.Dir) (release func(), err error) {
 	if err := dir.Create(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(dir.DaemonLock())
+	lock, folder := flock.New(dir.DaemonLock()), flock.New(string(dir), flock.SetFlag(os.O_RDONLY))
+	release = func() { _, _ = folder.Close(), lock.Close() }
 	for deadline := time.Now().Add(500 * time.Millisecond); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(5 * time.Millisecond) {
+		// The lock's file can be deleted under a daemon, so the folder is locked too, where the system allows that.
+		if mine, unable := folder.TryLock(); !mine && unable == nil {
+			continue
+		}
 		if taken, err := tryClaim(lock, dir); err != nil {
-			return nil, errors.Join(fmt.Errorf("lock the state folder: %w", err), lock.Close())
+			release()
+			return nil, fmt.Errorf("lock the state folder: %w", err)
 		} else if taken {
-			return func() { _ = lock.Close() }, nil
+			return release, nil
 		}
 	}
+	release()
 	return nil, ErrAlreadyRunning
 }
 

@@ -40,11 +40,13 @@ func Run(ctx context.Context, dir home.Dir, ready func([]backup.Loss)) error {
 		return err
 	}
 	defer release()
+	lock := anchorAt(dir.DaemonLock())
+	defer disk.ClaimScratch(dir.Scratch())()
 	disk.Tend(string(dir)) // On a full disk, this makes the room in which to start.
 	databases := Databases(dir)
 	losses, err := databases.Prepare(ctx, dir.Served())
 	for replaced := 0; err == nil; replaced++ {
-		err = runServices(ctx, dir, losses, func() {
+		err = runServices(ctx, dir, lock, losses, func() {
 			ready(losses)
 			losses = nil
 		})
@@ -65,7 +67,7 @@ func Run(ctx context.Context, dir home.Dir, ready func([]backup.Loss)) error {
 }
 
 // runServices returns once all that it started has stopped, and the databases are closed.
-func runServices(ctx context.Context, dir home.Dir, losses []backup.Loss, ready func()) error {
+func runServices(ctx context.Context, dir home.Dir, lock anchor, losses []backup.Loss, ready func()) error {
 	health := attention.NewHealth(string(dir))
 	ctx, suspicion := store.WithSuspicion(loop.WithMonitor(ctx, health.Monitor))
 	ctx, stop := context.WithCancelCause(ctx)
@@ -85,6 +87,12 @@ func runServices(ctx context.Context, dir home.Dir, losses []backup.Loss, ready 
 		return Databases(dir).Explain(ctx, err)
 	}
 	defer db.Close()
+	database := anchorAt(dir.Database())
+	defer func() {
+		if database.isLost() { // A file that was moved gets all its commits, and one put in its place gets none.
+			_ = db.EmptyLog(context.WithoutCancel(ctx))
+		}
+	}()
 
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -109,6 +117,7 @@ func runServices(ctx context.Context, dir home.Dir, losses []backup.Loss, ready 
 	spawn(server.Notify.Serve)
 	spawn(func(ctx context.Context) { health.Serve(ctx, server.Agents.Attention) })
 	spawn(func(ctx context.Context) { stop(Databases(dir).AwaitDamage(ctx, suspicion)) })
+	spawn(func(ctx context.Context) { stop(awaitLoss(ctx, server.Agents.Files, lock, database)) })
 	if err := autostart.Sync(source); err != nil { // Belay may have moved, or the file may have been edited.
 		slog.WarnContext(ctx, "start at login", "error", err)
 	}
@@ -120,6 +129,8 @@ func runServices(ctx context.Context, dir home.Dir, losses []backup.Loss, ready 
 	err = serve(ctx, dir, listener, newServer(ctx))
 	if found, damaged := errors.AsType[*backup.DamageError](context.Cause(ctx)); damaged {
 		return found
+	} else if errors.Is(context.Cause(ctx), errAdrift) {
+		return context.Cause(ctx)
 	}
 	return err
 }
@@ -131,7 +142,9 @@ func serve(ctx context.Context, dir home.Dir, listener net.Listener, server *htt
 	case err = <-failed:
 	case <-ctx.Done():
 	}
-	_ = withdrawAddress(dir) // The port is free for others a while before the lock is. The next daemon tries again.
+	if !errors.Is(context.Cause(ctx), errAdrift) {
+		_ = withdrawAddress(dir) // The port is free for others a while before the lock is. The next daemon tries again.
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
 	defer cancel()
 	_ = server.Shutdown(ctx) // What has not finished by then is cut off.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"belay/backend/disk"
 )
 
 // Snapshot stores the checkout as it stands, untracked files too, and returns the id of that tree. It changes no
@@ -26,7 +28,7 @@ func (f Folder) Snapshot(ctx context.Context) (string, error) {
 func (f Folder) withOwnIndex(ctx context.Context) (own Folder, scratch string, err error) {
 	index, err := f.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
 	if err == nil {
-		scratch, err = os.MkdirTemp("", "belay-index")
+		scratch, err = disk.TempDir()
 	}
 	if err != nil {
 		return f, "", err

@@ -73,6 +73,9 @@ func (d Dir) FormerAddress() string { return d.File("daemon.url.old") }
 // DaemonLog is where the daemon logs.
 func (d Dir) DaemonLog() string { return d.File("daemon.log") }
 
+// Scratch holds the daemon's temporary files, and is removed when a daemon starts or stops.
+func (d Dir) Scratch() string { return d.File("snapshots") }
+
 // DemoMarker exists in the throwaway home of `belay demo`, and holds the path of its repository.
 func (d Dir) DemoMarker() string { return d.File("demo") }
 

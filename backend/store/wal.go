@@ -3,6 +3,7 @@ package store
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -23,6 +24,12 @@ const (
 // opened without its log.
 func Files(path string) []string {
 	return []string{path, path + walSuffix, path + "-shm", path + "-journal"}
+}
+
+// EmptyLog moves the write-ahead log's commits into the file. Close does that too, unless the file has been moved.
+func (db *DB) EmptyLog(ctx context.Context) error {
+	_, err := db.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
 }
 
 // LogDamage says what is wrong with the write-ahead log of a database that nobody has open, or "". SQLite takes the

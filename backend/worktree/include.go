@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/disk"
 	"belay/backend/files"
 	"belay/backend/git"
 	"belay/backend/plain"
@@ -49,16 +50,16 @@ func includedFiles(ctx context.Context, from git.Folder) (names []string, err er
 	if err != nil {
 		return nil, err
 	}
-	patterns, err := os.CreateTemp("", "belay-include")
+	scratch, err := disk.TempDir()
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(patterns.Name())
-	_, err = patterns.WriteString(strings.ReplaceAll(string(text), "\r", "\n"))
-	if err := errors.Join(err, patterns.Close()); err != nil {
+	defer os.RemoveAll(scratch)
+	patterns := filepath.Join(scratch, "patterns")
+	if err := os.WriteFile(patterns, []byte(strings.ReplaceAll(string(text), "\r", "\n")), 0o600); err != nil {
 		return nil, err
 	}
-	named, err := listFiles(ctx, from, "--others", "--ignored", "--exclude-from="+patterns.Name())
+	named, err := listFiles(ctx, from, "--others", "--ignored", "--exclude-from="+patterns)
 	unignored, failure := listFiles(ctx, from, "--others", "--exclude-standard")
 	if err := cmp.Or(err, failure); err != nil {
 		return nil, err
