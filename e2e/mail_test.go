@@ -173,8 +173,8 @@ func TestRefusedMessagesStoreNothing(t *testing.T) {
 	r := rig.New(t)
 	r.Run("run", "--detach", "--", "cat")
 	r.Write("big.txt", strings.Repeat("x", 1<<20))
-	r.Refuses(3, "48 KB", "send", "shop", strings.Repeat("x", 48<<10+1))
-	r.Refuses(3, "48 KB", "send", "shop", "--file", "big.txt")
+	r.Refuses(3, "48 KiB", "send", "shop", strings.Repeat("x", 48<<10+1))
+	r.Refuses(3, "48 KiB", "send", "shop", "--file", "big.txt")
 	r.Refuses(1, `no agent named "nobody"`, "send", "nobody", "hello")
 	r.Refuses(2, "empty", "send", "shop", " \x1b[0m")
 	for _, delay := range []string{"0", "-1", "3601"} {

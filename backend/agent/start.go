@@ -141,7 +141,7 @@ func (s *Service) check(ctx context.Context, request wire.NewAgent) (a Agent, pl
 	case request.Dir == "":
 		return a, place, fault.New(fault.Usage, "name the folder to work in")
 	case len(request.Prompt) > maxPromptBytes:
-		return a, place, fault.New(fault.Usage, "the prompt is over %d KB; put it in a file and name that", maxPromptBytes>>10)
+		return a, place, fault.New(fault.Usage, "the prompt is over %d KiB; put it in a file and name that", maxPromptBytes>>10)
 	case request.Client == "" && request.Login == "" && len(request.Args) == 0:
 		return a, place, fault.New(fault.Usage, "name a client, or a program to run")
 	}

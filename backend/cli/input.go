@@ -35,7 +35,7 @@ func readInput(path string, most int64, read func(io.Reader) ([]byte, error), li
 }
 
 func messageLimit() string {
-	return fmt.Sprintf("%d KB for a message; send the file's path instead", mail.MaxBody>>10)
+	return fmt.Sprintf("%d KiB for a message; send the file's path instead", mail.MaxBody>>10)
 }
 
 // withFile adds a file's text to that of a message or a task.

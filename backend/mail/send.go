@@ -37,7 +37,7 @@ type Draft struct {
 // CheckBody refuses a text that cannot be a message.
 func CheckBody(body string) error {
 	if len(body) > MaxBody {
-		return fault.NewPublic(fault.Refused, "the message is %d bytes, over the limit of %d KB; put it in a file and send the file's path",
+		return fault.NewPublic(fault.Refused, "the message is %d bytes, over the limit of %d KiB; put it in a file and send the file's path",
 			len(body), MaxBody>>10)
 	} else if strings.TrimSpace(plain.Text(body)) == "" {
 		return fault.New(fault.Usage, "the message is empty")

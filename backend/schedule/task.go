@@ -71,7 +71,7 @@ func (t *task) read(path string) (line int, err error) {
 	if err != nil {
 		return 1, err
 	} else if t.changed = info.ModTime(); !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return 1, fmt.Errorf("a task must be a plain file of at most %d KB", maxFileSize>>10)
+		return 1, fmt.Errorf("a task must be a plain file of at most %d KiB", maxFileSize>>10)
 	}
 	text, err := files.ReadText(path)
 	if err != nil {

@@ -43,7 +43,7 @@ func TestABrokenTaskNamesItsLine(t *testing.T) {
 		good + "Name: Other":                                       ":6: name is given twice",
 		good + "cwd: [a, b]":                                       ":6: cwd must be a single value",
 		"":                                                         ":1: a task is a list of fields",
-		strings.Repeat("#", maxFileSize+1):                         "at most 256 KB",
+		strings.Repeat("#", maxFileSize+1):                         "at most 256 KiB",
 	} {
 		if got := read(t, text).Problem; !strings.Contains(got, want) || !strings.HasPrefix(got, ".belay/cron/A task.YML:") {
 			t.Errorf("want %q, got %q", want, got)

@@ -6,7 +6,7 @@ import "time"
 type NewMessage struct {
 	To        string `json:"to,omitempty" doc:"An agent's name, or parent."`
 	AllIn     string `json:"all_in,omitempty" doc:"In place of to: a folder, for every running agent of its repository."`
-	Text      string `json:"text" doc:"At most 48 KB."`
+	Text      string `json:"text" doc:"At most 48 KiB."`
 	Delay     *int   `json:"delay,omitempty" doc:"Seconds, from 1 to 3600."`
 	Raw       bool   `json:"raw,omitempty" doc:"With no frame, so it can be a command. For the owner only."`
 	NoEnter   bool   `json:"no_enter,omitempty" doc:"Leave it in the prompt box."`
@@ -53,7 +53,7 @@ type Identity struct {
 
 // ResetRequest has an agent save its state, and then gives it a fresh conversation.
 type ResetRequest struct {
-	Note           string `json:"note,omitempty" doc:"Added to the re-orientation. At most 48 KB."`
+	Note           string `json:"note,omitempty" doc:"Added to the re-orientation. At most 48 KiB."`
 	DryRun         bool   `json:"dry_run,omitempty"`
 	InterruptFirst bool   `json:"interrupt_first,omitempty"`
 	Timeout        int    `json:"timeout,omitempty" default:"300" minimum:"1" maximum:"86400" doc:"Seconds to wait for the saved state."`
