@@ -127,10 +127,11 @@ func splitsAWideCharacter(e *Emulator, s step) bool {
 	narrow.state.settings, narrow.grid.position = e.state.settings, e.grid.position
 	narrow.texts.texts = slices.Clone(e.texts.texts)
 	for y, line := range e.grid.rows {
-		narrow.grid.rows[y] = slices.Clone(line)
-		for x := range line {
-			if line[x].char == secondHalf {
-				narrow.grid.rows[y][x-1].char, narrow.grid.rows[y][x].char = '<', '>'
+		cells := slices.Clone(line.row)
+		narrow.grid.rows[y].row = cells
+		for x := range cells {
+			if cells[x].char == secondHalf {
+				cells[x-1].char, cells[x].char = '<', '>'
 			}
 		}
 	}

@@ -148,29 +148,6 @@ func TestTmuxReadsGeneratedOutputAlike(t *testing.T) {
 	})
 }
 
-// tmux wraps lines anew for another width, and brings scrollback down into a taller screen. The emulator does neither,
-// since programs draw again after a resize. So the lines here are short, and the scrollback is erased.
-func TestTmuxResizesAlike(t *testing.T) {
-	t.Parallel()
-	m := startTmux(t)
-	for _, start := range []string{"", "\x1b[2;3r", "under\x1b[?1049h"} {
-		for _, row := range []int{1, 3, 6} {
-			e := New(12, 6)
-			m.reset(12, 6)
-			for _, size := range [][2]int{{12, 4}, {20, 9}, {9, 2}} {
-				output := fmt.Sprintf("%s\x1b[H1\r\n\x1b[31m2 日\r\n3\x1b[m\r\n4\r\n5\r\n6\x1b[%dHz\x1b[3J", start, row)
-				e.Feed([]byte(output))
-				m.feed(output)
-				e.Resize(size[0], size[1])
-				m.resize(size[0], size[1])
-				e.Feed([]byte("x\n\n\ny"))
-				m.feed("x\n\n\ny")
-				m.mustShow(t, e, fmt.Sprintf("%q and a resize to %v", output, size))
-			}
-		}
-	}
-}
-
 func TestARedrawFillsTmuxsScrollback(t *testing.T) {
 	m, e := startTmux(t), New(20, 5)
 	var want strings.Builder

@@ -40,7 +40,7 @@ func Fit(cols, rows int) (int, int) { return min(max(cols, 2), MaxCols), min(max
 // New returns a blank terminal.
 func New(cols, rows int) *Emulator {
 	cols, rows = Fit(cols, rows)
-	return &Emulator{cols: cols, grid: grid{rows: make([]row, rows)}}
+	return &Emulator{cols: cols, grid: grid{rows: make([]gridRow, rows)}}
 }
 
 // Replay returns the screen after a terminal of the given size has been sent data.
@@ -66,22 +66,6 @@ func (e *Emulator) Size() (cols, rows int) {
 	return e.cols, len(e.grid.rows)
 }
 
-// Resize changes the size. Lines are cut, not wrapped anew, and the cursor's line stays on the screen.
-func (e *Emulator) Resize(cols, rows int) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	cols, rows = Fit(cols, rows)
-	e.state.top, e.state.bottom, e.last = 0, 0, 0
-	lost := e.grid.fit(cols, rows)
-	if e.behind.rows != nil {
-		lost = e.behind.fit(cols, rows)
-	}
-	e.remember(lost)
-	if cols != e.cols {
-		e.cols, e.tabs, e.grid.x = cols, tabStops{}, min(e.grid.x, cols-1)
-	}
-}
-
 // Undo is Tracker.Undo for this terminal.
 func (e *Emulator) Undo() []byte {
 	e.mu.Lock()
@@ -89,11 +73,13 @@ func (e *Emulator) Undo() []byte {
 	return e.state.Undo()
 }
 
-// Forget drops the title and the signals, so that those of one program are not taken for the next one's.
+// Forget drops the title and the signals, and keeps the scrollback off the screen for good, so that those of one
+// program are not taken for the next one's.
 func (e *Emulator) Forget() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.title, e.signals = "", nil
+	e.history.seal()
 }
 
 // Snapshot copies the screen.
@@ -115,7 +101,7 @@ func (e *Emulator) Snapshot() Snapshot {
 		Lines: [][]Span{},
 	}
 	for _, line := range e.grid.rows {
-		s.Lines = append(s.Lines, e.spansOf(line))
+		s.Lines = append(s.Lines, e.spansOf(line.row))
 	}
 	for len(s.Lines) > 0 && len(s.Lines[len(s.Lines)-1]) == 0 {
 		s.Lines = s.Lines[:len(s.Lines)-1]

@@ -59,11 +59,11 @@ func checkGrid(t *testing.T, e *Emulator) {
 		t.Fatalf("the cursor is at %v", at)
 	}
 	for _, line := range slices.Concat(e.grid.rows, e.behind.rows) {
-		if len(line) > e.cols {
-			t.Fatalf("a row has %d cells of %d", len(line), e.cols)
+		if len(line.row) > e.cols {
+			t.Fatalf("a row has %d cells of %d", len(line.row), e.cols)
 		}
-		for x, c := range line {
-			if c.char == secondHalf && (x == 0 || line[x-1].char < utf8.RuneSelf) {
+		for x, c := range line.row {
+			if c.char == secondHalf && (x == 0 || line.row[x-1].char < utf8.RuneSelf) {
 				t.Fatalf("half a character in %v", line)
 			}
 		}

@@ -8,11 +8,16 @@ type position struct{ x, y int }
 // grid is one screen's rows and cursor. After a character in the last column, the cursor's x is one past it: the
 // wrap is due, and happens only if another character comes.
 type grid struct {
-	rows []row
+	rows []gridRow
 	position
 }
 
-func (g *grid) line() *row { return &g.rows[g.y] }
+type gridRow struct {
+	row
+	wrapped bool // its line goes on in the next row
+}
+
+func (g *grid) line() *row { return &g.rows[g.y].row }
 
 // margins returns the first and last rows that scroll.
 func (e *Emulator) margins() (top, bottom int) {
@@ -36,14 +41,24 @@ func (e *Emulator) setMargins(top, bottom int) {
 	e.place(position{})
 }
 
-func (e *Emulator) eraseRows(rows []row, bg ink) {
+func (e *Emulator) eraseRows(rows []gridRow, bg ink) {
 	for y := range rows {
 		rows[y].erase(0, e.cols, bg)
+		rows[y].wrapped = false
+	}
+}
+
+// endLineAbove is for when row y no longer holds what wrapped into it.
+func (e *Emulator) endLineAbove(y int) {
+	if y > 0 {
+		e.grid.rows[y-1].wrapped = false
+	} else if e.state.alt == 0 {
+		e.history.endLine()
 	}
 }
 
 // rotate moves the first count rows to the end. Rows change places, and no cell is copied.
-func rotate(rows []row, count int) {
+func rotate(rows []gridRow, count int) {
 	if count == 1 {
 		first := rows[0]
 		rows[copy(rows, rows[1:])] = first
@@ -61,6 +76,7 @@ func (e *Emulator) removeRows(y, count int, bg ink) {
 		count = min(count, len(rows))
 		e.eraseRows(rows[:count], bg)
 		rotate(rows, count)
+		e.endLineAbove(y)
 	}
 }
 
@@ -71,45 +87,68 @@ func (e *Emulator) insertRows(y, count int, bg ink) {
 		staying := max(len(rows)-count, 0)
 		e.eraseRows(rows[staying:], bg)
 		rotate(rows, staying)
+		e.endLineAbove(y)
+		e.endLineAbove(bottom + 1)
 	}
 }
 
 func (e *Emulator) scrollUp(count int, bg ink) {
 	top, bottom := e.margins()
-	if top == 0 && e.state.alt == 0 {
-		e.remember(e.grid.rows[:min(count, bottom+1)])
+	if top > 0 || e.state.alt != 0 {
+		e.removeRows(top, count, bg)
+		return
 	}
-	e.removeRows(top, count, bg)
+	rows := e.grid.rows[:bottom+1]
+	count = min(count, len(rows))
+	e.remember(rows[:count])
+	e.eraseRows(rows[:count], bg)
+	rotate(rows, count)
 }
 
-func (e *Emulator) remember(rows []row) {
+func (e *Emulator) remember(rows []gridRow) {
 	for _, line := range rows {
-		e.scratch = e.render(e.scratch[:0], line)
-		e.history.add(e.scratch)
+		if !line.wrapped {
+			line.row = line.trimmed()
+		}
+		e.scratch = e.render(e.scratch[:0], line.row)
+		e.history.add(e.scratch, line.wrapped)
+	}
+}
+
+// eraseCells erases in the cursor's row, from one column up to another.
+func (e *Emulator) eraseCells(from, to int) {
+	if e.grid.line().erase(from, to, e.state.pen.bg); from < to && to == e.cols {
+		if e.grid.rows[e.grid.y].wrapped = false; from == 0 {
+			e.endLineAbove(e.grid.y)
+		}
 	}
 }
 
 func (e *Emulator) eraseInLine(part int) {
-	switch line, bg := e.grid.line(), e.state.pen.bg; part {
+	switch part {
 	case 0:
-		line.erase(e.grid.x, e.cols, bg)
+		e.eraseCells(e.grid.x, e.cols)
 	case 1:
-		line.erase(0, e.cursor().x+1, bg)
+		e.eraseCells(0, e.cursor().x+1)
 	case 2:
-		line.erase(0, e.cols, bg)
+		e.eraseCells(0, e.cols)
 	}
 }
 
 func (e *Emulator) eraseInScreen(part int) {
 	e.eraseInLine(part)
-	switch g, bg := &e.grid, e.state.pen.bg; part {
-	case 0:
+	switch g, bg := &e.grid, e.state.pen.bg; {
+	case part == 2 || part == 0 && g.position == position{}:
+		if e.eraseRows(g.rows, bg); e.state.alt == 0 {
+			e.history.seal()
+		}
+	case part == 0:
 		e.eraseRows(g.rows[g.y+1:], bg)
-	case 1:
+		e.endLineAbove(g.y + 1)
+	case part == 1 && g.y > 0:
 		e.eraseRows(g.rows[:g.y], bg)
-	case 2:
-		e.eraseRows(g.rows, bg)
-	case 3:
+		e.endLineAbove(0)
+	case part == 3:
 		e.history = history{text: e.history.text[:0]}
 	}
 }
@@ -118,7 +157,7 @@ func (e *Emulator) eraseInScreen(part int) {
 func (e *Emulator) switchScreen(mode int) {
 	switch wanted, showing := e.state.alt != 0, e.behind.rows != nil; {
 	case wanted && !showing:
-		e.behind, e.grid.rows = e.grid, make([]row, len(e.grid.rows))
+		e.behind, e.grid.rows = e.grid, make([]gridRow, len(e.grid.rows))
 	case showing && !wanted:
 		if e.grid.rows = e.behind.rows; mode == modeAltAndSave {
 			e.grid.position = e.behind.position
@@ -126,15 +165,4 @@ func (e *Emulator) switchScreen(mode int) {
 		e.place(e.grid.position)
 		e.behind = grid{}
 	}
-}
-
-// fit gives a grid a new size, and returns the rows that left its top so that the cursor's could stay.
-func (g *grid) fit(cols, rows int) (lost []row) {
-	count := max(g.y-rows+1, 0)
-	lost, kept := g.rows[:count], g.rows[count:]
-	g.rows, g.y = make([]row, rows), g.y-count
-	for y := range copy(g.rows, kept) {
-		g.rows[y].cut(cols)
-	}
-	return lost
 }

@@ -104,7 +104,7 @@ func (e *Emulator) edit(c *command) bool {
 	case 'P':
 		g.line().remove(g.x, count, e.cols, bg)
 	case 'X':
-		g.line().erase(g.x, min(g.x+count, e.cols), bg)
+		e.eraseCells(g.x, min(g.x+count, e.cols))
 	case 'K':
 		e.eraseInLine(c.param(0, 0))
 	case 'J':
@@ -167,6 +167,7 @@ func (e *Emulator) esc(name []byte) {
 	case "c":
 		e.state.esc(name)
 		e.eraseRows(e.grid.rows, 0)
+		e.history.seal()
 		e.grid.position, e.savedAt, e.behind, e.tabs, e.link = position{}, position{}, grid{}, tabStops{}, 0
 	default:
 		e.state.esc(name)

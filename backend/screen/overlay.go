@@ -43,8 +43,14 @@ func (e *Emulator) Uncover(cols int) []byte {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	top := e.grid.rows[0]
-	top = top[:min(top.start(max(cols, 0)), len(top))]
-	return e.overTopRow(e.render([]byte(ansi.EraseLineRight), top), false)
+	cells := top.row[:min(top.start(max(cols, 0)), len(top.row))]
+	out := e.render(nil, cells)
+	if rest := cols - len(cells); rest > 0 && top.wrapped { // Erasing would end the line here.
+		out = append(out, ansi.DeleteCharacter(rest)...)
+	} else if rest > 0 {
+		out = append(out, ansi.EraseLineRight...)
+	}
+	return e.overTopRow(out, false)
 }
 
 // overTopRow puts everything back by itself, since a terminal has one saved cursor and that is the program's.

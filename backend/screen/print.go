@@ -157,6 +157,7 @@ func (e *Emulator) put(char rune, look *pen, width int) {
 			e.last = 0
 			return
 		}
+		g.rows[g.y].wrapped = true
 		e.lineFeed(0)
 		g.x = 0
 	}

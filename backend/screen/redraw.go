@@ -19,7 +19,7 @@ func (e *Emulator) Repaint() []byte {
 func (e *Emulator) Redraw(rows int) []byte {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	out := append([]byte("\r\x1b[J"), e.history.recent()...)
+	out := e.history.appendTo([]byte("\r\x1b[J"))
 	return e.repaint(append(out, strings.Repeat("\n", max(rows-1, 0))...))
 }
 
@@ -35,15 +35,34 @@ func (e *Emulator) repaint(out []byte) []byte {
 }
 
 // paint erases line by line, since some terminals copy a screen that is erased whole to their scrollback.
-func (e *Emulator) paint(out []byte, rows []row) []byte {
+// It leaves the wrapping of a long line to the terminal, which then knows it for one line.
+func (e *Emulator) paint(out []byte, rows []gridRow) []byte {
+	first := 0
 	for y, line := range rows {
 		erase := ansi.EraseLineRight
 		if y == len(rows)-1 {
 			erase = ansi.EraseScreenBelow
 		}
-		out = e.render(append(moveTo(out, position{0, y}), erase...), line)
+		if out = append(moveTo(out, position{0, y}), erase...); y+1 < len(rows) && e.overflows(line, rows[y+1].row) {
+			continue
+		}
+		if first < y {
+			out = moveTo(out, position{0, first})
+		}
+		for _, full := range rows[first:y] {
+			out = e.render(out, full.row)
+		}
+		if first == y {
+			line.row = line.trimmed()
+		}
+		out, first = e.render(out, line.row), y+1
 	}
 	return out
+}
+
+// overflows tells whether the next row's first character, printed straight after a row, would wrap to its place.
+func (e *Emulator) overflows(line gridRow, next row) bool {
+	return line.wrapped && len(next) > 0 && len(line.row)+next.width(0) > e.cols
 }
 
 func (e *Emulator) redoTabs(out []byte) []byte {
@@ -91,9 +110,7 @@ func (e *Emulator) returnCursor(out []byte, covered bool) []byte {
 		at.x, again = at.x-1, []byte("\x1b[7m "+ansi.ResetStyle)
 	case !hidden && (at.x == e.cols || e.last != 0):
 		at.x = line.start(at.x - 1)
-		if again = e.render(nil, row{line.at(at.x)}); len(again) == 0 {
-			again = []byte(" ")
-		}
+		again = e.render(nil, row{line.at(at.x)})
 	}
 	at.y -= e.origin()
 	return append(moveTo(out, at), again...)

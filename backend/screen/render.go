@@ -13,7 +13,6 @@ const maxRowLinks = 8 << 10
 func (e *Emulator) render(out []byte, line row) []byte {
 	var current pen
 	linkBytes := 0
-	line = line.trimmed()
 	for x := range line {
 		c := &line[x]
 		if c.pen != current {

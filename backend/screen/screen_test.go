@@ -288,6 +288,6 @@ func TestAnyOutputCanBeUndone(t *testing.T) {
 }
 
 func scrollback(e *Emulator) []string {
-	lines := strings.Split(string(e.history.recent()), "\r\n")
+	lines := strings.Split(string(e.history.appendTo(nil)), "\r\n")
 	return lines[:len(lines)-1]
 }

@@ -67,8 +67,8 @@ func (e *Emulator) sweepTexts() {
 	e.link = keep(e.link)
 	for _, g := range []*grid{&e.grid, &e.behind} {
 		for _, line := range g.rows {
-			for x := range line {
-				c := &line[x]
+			for x := range line.row {
+				c := &line.row[x]
 				if c.pen.link = keep(c.pen.link); c.char < firstCluster {
 					continue
 				}
