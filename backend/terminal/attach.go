@@ -16,7 +16,7 @@ import (
 // DetachKey leaves a terminal and keeps its program running.
 const DetachKey = `Ctrl+\`
 
-// ErrDetached means that the person left with DetachKey, or closed their terminal.
+// ErrDetached means that the person left with DetachKey, closed their terminal, or stopped Attach from outside.
 var ErrDetached = errors.New("detached")
 
 const (
@@ -45,11 +45,13 @@ func Attach(address string) (code int, err error) {
 	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	defer signal.Stop(signals)
 
-	a := &attachment{over: make(chan outcome, 2)}
+	a := &attachment{over: make(chan outcome, 3)}
 	options := viewOptions{Mute: true}
-	resized := make(chan os.Signal, 1)
+	resized, continued := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
 		defer watchSize(resized)()
+		watchContinue(continued)
+		defer signal.Stop(continued)
 		if err := a.console.take(); err != nil {
 			return 0, err
 		}
@@ -77,6 +79,11 @@ func Attach(address string) (code int, err error) {
 			select {
 			case <-resized:
 				_ = a.viewer.Resize(consoleSize())
+			case <-continued:
+				if a.console.reclaimed() {
+					a.over <- outcome{err: ErrDetached}
+					return
+				}
 			case <-shown:
 				return
 			}

@@ -30,6 +30,13 @@ func (c *console) take() error {
 	return nil
 }
 
+// reclaimed tells whether the terminal was put to another use while this process was stopped.
+func (c *console) reclaimed() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.restore != nil && leftRawMode()
+}
+
 func (c *console) release() {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -7,6 +7,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"belay/backend/terminal/pty"
 )
 
 // passOutput has nothing to add to raw mode.
@@ -17,10 +19,14 @@ func watchSize(resized chan<- os.Signal) (stop func()) {
 	return func() { signal.Stop(resized) }
 }
 
+func watchContinue(continued chan<- os.Signal) { signal.Notify(continued, syscall.SIGCONT) }
+
+func leftRawMode() bool { return pty.SendsSignals(syscall.Stdin) }
+
 // stopSelf does to this job what Ctrl+Z would have, and returns when it runs again.
 func stopSelf() {
 	continued := make(chan os.Signal, 1)
-	signal.Notify(continued, syscall.SIGCONT)
+	watchContinue(continued)
 	defer signal.Stop(continued)
 	_ = syscall.Kill(0, syscall.SIGTSTP)
 	select {

@@ -40,5 +40,10 @@ func watchSize(resized chan<- os.Signal) (stop func()) {
 	return func() { close(stopped) }
 }
 
-// stopSelf is never needed: Windows has no job control.
+// These are never needed: Windows has no job control.
+
+func watchContinue(chan<- os.Signal) {}
+
+func leftRawMode() bool { return false }
+
 func stopSelf() {}

@@ -7,9 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
+	"belay/backend/screen"
 	"belay/backend/terminal/socket"
 )
 
@@ -90,6 +94,47 @@ func TestSweepFindsAJobThatKeptNeitherItsParentNorItsEnvironment(t *testing.T) {
 	until(t, "gone", func() string { return state(program) })
 	must(t, r.Sweep())
 	equal(t, "the job", state(r.pids("jobs")[0]), "gone")
+}
+
+// stopAttach stops the shell's job from outside, as kill or a process monitor does.
+func (w *window) stopAttach() {
+	job, err := unix.IoctlGetInt(int(w.pty.Fd()), unix.TIOCGPGRP)
+	must(w.t, err)
+	must(w.t, syscall.Kill(-job, syscall.SIGSTOP))
+	w.shows("Stopped")
+}
+
+func TestAShellThatTakesItsTerminalBackGetsEveryKey(t *testing.T) {
+	bothWays(t, func(t *testing.T, command string) {
+		r := newRig(t)
+		r.await(fullScreen)
+		w := r.shell("set -o emacs; " + command) // A line editor waits for a key before it reads, and so can lose it.
+		w.shows("ready")
+		w.stopAttach()
+		for i := range 20 {
+			w.press(fmt.Sprintf("echo got $((%d+1)).\r", i))
+			w.shows(fmt.Sprintf("got %d.", i+1))
+		}
+		w.press("set +o emacs; fg; echo code $?\r")
+		w.shows(fmt.Sprint("code ", codeDetached))
+		r.hasViewers(0)
+		equal(t, "modes at the shell", w.Snapshot().Modes, screen.Modes{})
+		equal(t, "the program's screen", r.screen().Text(), "ready")
+	})
+}
+
+func TestAProgramDoesNotDrawOverAShellThatTookItsTerminalBack(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.await(fullScreen)
+	w := r.shell(lending)
+	w.shows("ready")
+	w.stopAttach()
+	r.press("scribble")
+	r.hasViewers(0)
+	w.press("fg; echo code $?\r")
+	w.shows(fmt.Sprint("code ", codeDetached))
+	equal(t, "the shell was drawn over", strings.Contains(w.received(), "scribble"), false)
 }
 
 func TestAStoppedAttachHoldsNothingUpAndIsRedrawn(t *testing.T) {

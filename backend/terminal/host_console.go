@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -24,6 +25,7 @@ type device struct {
 // and back would take a third longer. Attach keeps the line settings, the signals and the tidying up.
 type borrowed struct {
 	*os.File
+	raw     syscall.RawConn
 	resumed chan struct{}
 	shown   screen.Tracker
 	owed    []byte // what Attach knows that it must undo
@@ -36,7 +38,8 @@ func borrow(d device) *borrowed {
 	if file == nil {
 		return nil
 	}
-	return &borrowed{File: file, resumed: make(chan struct{}, 1)}
+	raw, _ := file.SyscallConn() // It fails only for nil.
+	return &borrowed{File: file, raw: raw, resumed: make(chan struct{}, 1)}
 }
 
 // pause leaves the keyboard to the shell.
@@ -68,7 +71,7 @@ func (b *borrowed) giveBack() {
 	}
 }
 
-// read passes input on until the detach key, or until the terminal is closed or given back.
+// read passes input on until the detach key, or until the terminal is closed, given back or reclaimed.
 func (b *borrowed) read(input func(keys.Piece)) {
 	var splitter keys.Splitter
 	buffer := make([]byte, 4096)

@@ -67,6 +67,12 @@ func Open(cols, rows int, output func([]byte)) (*Device, error) {
 
 func (d *Device) fd() int { return int(d.slave.Fd()) }
 
+// SendsSignals tells whether a terminal turns keys into signals, as it does for a shell and never in raw mode.
+func SendsSignals(fd int) bool {
+	modes, err := unix.IoctlGetTermios(fd, getModes)
+	return err == nil && modes.Lflag&unix.ISIG != 0
+}
+
 func editAsUTF8(fd int) error {
 	modes, err := unix.IoctlGetTermios(fd, getModes)
 	if err != nil {
