@@ -9,10 +9,12 @@ import { createRoot } from "react-dom/client";
 import { cache } from "./api/cache";
 import { stayConnected } from "./api/connection";
 import { App } from "./shell/App";
+import { holdStillWhilePressed } from "./ui/press";
 import { followVisibleArea } from "./ui/visibleArea";
 import { steerWindow } from "./window/navigation";
 
 stayConnected();
+holdStillWhilePressed();
 followVisibleArea();
 steerWindow();
 

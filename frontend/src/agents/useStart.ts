@@ -11,7 +11,7 @@ export function useStart(values: Required<Draft>, onStarted?: () => void) {
   return useMutation({
     mutationFn: () => answer(api.POST("/api/v1/agents", { body: toRequest(values) })),
     onSuccess: async ({ name, warning, notice }) => {
-      await refresh(new Set(["agent"]));
+      await refresh("agent");
       onStarted?.();
       navigate(agentHref(name), { state: { warning, notice } });
     },

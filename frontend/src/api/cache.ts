@@ -1,4 +1,4 @@
-import { notifyManager, type Query, QueryClient, type QueryKey } from "@tanstack/react-query";
+import { notifyManager, type Query, QueryClient } from "@tanstack/react-query";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -15,23 +15,25 @@ export const cache = new QueryClient({
   },
 });
 
-/** Refetches what depends on the topics, or everything. */
-export async function refresh(topics?: ReadonlySet<string>): Promise<void> {
+/** Refetches what depends on the topics, and returns once the page has what was read after this call. */
+export async function refresh(...topics: string[]): Promise<void> {
   const predicate = ({ meta }: Query) =>
-    !topics || meta?.topics === "all" || (meta?.topics.some((topic) => topics.has(topic)) ?? false);
-  // A first fetch that is still under way may have read the state from before the change.
-  await cache.cancelQueries({ predicate });
-  await cache.invalidateQueries({ predicate });
+    meta?.topics === "all" || (meta?.topics.some((topic) => topics.includes(topic)) ?? false);
+  await Promise.all(cache.getQueryCache().findAll({ predicate }).map(refetch));
+  await new Promise<void>((resolve) => notifyManager.schedule(resolve));
 }
 
-/**
- * Puts in data that was read after a change, and returns once the page has it. `refresh` cannot promise that, since
- * the change's own event cuts it short.
- */
-export async function show(queryKey: QueryKey, data: unknown): Promise<void> {
-  await cache.cancelQueries({ queryKey });
-  cache.setQueryData(queryKey, data);
-  await new Promise<void>((resolve) => notifyManager.schedule(resolve));
-  // What was cancelled may have been for a later change.
-  void cache.invalidateQueries({ queryKey });
+/** A fetch that is under way is left to finish. If each event cut it short, a busy daemon would never be heard. */
+async function refetch(query: Query) {
+  do {
+    await query.promise?.catch(() => {});
+    await cache.invalidateQueries({ predicate: (each) => each === query }, { cancelRefetch: false });
+    // A click on "Show more" takes a refetch's place, and reads only the next page.
+  } while (query.isActive() && query.state.fetchMeta?.fetchMore);
+}
+
+/** For a new connection. What was asked over an earlier one may never be answered. */
+export async function refreshAll(): Promise<void> {
+  await cache.cancelQueries();
+  await cache.invalidateQueries();
 }

@@ -1,6 +1,5 @@
 import { observable } from "../ui/observable";
-import { pressReleased } from "../ui/press";
-import { refresh } from "./cache";
+import { refresh, refreshAll } from "./cache";
 import { answer, api, Refusal } from "./client";
 import { identify, isIdentified, signedInAs } from "./me";
 import type { LogEvent } from "./types";
@@ -21,9 +20,8 @@ const changedTopics = new Set<string>();
 /** Refetches once for a burst of events. */
 function noteChange({ type }: LogEvent) {
   if (changedTopics.size === 0) {
-    setTimeout(async () => {
-      await pressReleased();
-      void refresh(new Set(changedTopics));
+    setTimeout(() => {
+      void refresh(...changedTopics);
       changedTopics.clear();
     }, burstMs);
   }
@@ -59,7 +57,7 @@ function follow(): () => void {
     stream = new EventSource("/api/v1/events/stream");
     stream.onopen = () => {
       report("live");
-      void refresh();
+      void refreshAll();
     };
     stream.onmessage = (message: MessageEvent<string>) => noteChange(JSON.parse(message.data));
     stream.onerror = () => {
@@ -78,7 +76,7 @@ function follow(): () => void {
 /** Keeps only the count in the tab's title current. */
 function pollAttention(): () => void {
   if (!isIdentified()) void diagnose().then(report);
-  const timer = setInterval(() => refresh(new Set(["attention"])), hiddenPollMs);
+  const timer = setInterval(() => refresh("attention"), hiddenPollMs);
   return () => clearInterval(timer);
 }
 

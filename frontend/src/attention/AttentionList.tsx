@@ -15,6 +15,7 @@ import { Failure } from "../ui/Failure";
 import { focusSectionOf } from "../ui/Section";
 import { Sentence } from "../ui/Sentence";
 import type { Tone } from "../ui/tone";
+import { cardHref } from "../views/cards/card";
 import { directHref, owner } from "../views/team/place";
 import { Answer } from "./Answer";
 import { GrantHandoff } from "./GrantHandoff";
@@ -94,7 +95,7 @@ const AttentionItem = memo(function AttentionItem({ item, linked }: { item: Atte
           </Link>
         )}
         {linked && item.card && (
-          <Link className="button" href={`/cards/${item.card}`}>
+          <Link className="button" href={cardHref(item.card)}>
             {item.kind === "card-review" ? "Review" : "Open"} #{item.card}
           </Link>
         )}

@@ -1,8 +1,11 @@
 import "./diff.css";
-import { memo, type ReactNode, useState } from "react";
+import type { UseQueryResult } from "@tanstack/react-query";
+import { memo, useState } from "react";
 import type { Diff, DiffFile } from "../api/types";
 import { Button } from "../ui/Button";
 import { counted } from "../ui/counted";
+import { Failure } from "../ui/Failure";
+import { Loaded } from "../ui/Loaded";
 import { type Line, readLines } from "./lines";
 import { Sum } from "./Sum";
 
@@ -12,14 +15,22 @@ const linesAtOnce = 1000;
 const openAtFirst = { file: 12_000, all: 60_000 };
 
 type Props = {
-  diff: Diff;
+  query: UseQueryResult<Diff>;
   /** The paths that conflict with someone else's work. */
   conflicts?: string[];
-  actions?: ReactNode;
 };
 
 /** Any diff, file by file. Small files start open. */
-export function DiffView({ diff, conflicts, actions }: Props) {
+export function DiffView({ query, conflicts }: Props) {
+  return (
+    <>
+      {query.data && <Failure error={query.error} />}
+      <Loaded query={query}>{(diff) => <Files diff={diff} query={query} conflicts={conflicts} />}</Loaded>
+    </>
+  );
+}
+
+function Files({ diff, query, conflicts }: Props & { diff: Diff }) {
   const [listed, setListed] = useState(filesAtOnce);
   const unlisted = diff.changes.files - diff.files.length;
   let room = openAtFirst.all;
@@ -29,7 +40,9 @@ export function DiffView({ diff, conflicts, actions }: Props) {
         <p>
           <Sum {...diff.changes} /> <small>since {diff.base.slice(0, 10)}</small>
         </p>
-        {actions}
+        <Button busy={query.isFetching} onClick={() => query.refetch()}>
+          Refresh
+        </Button>
       </div>
       {diff.files.length === 0 && (
         <p className="panel empty">

@@ -26,9 +26,7 @@ export function LandingReport({ landing }: { landing: Landing }) {
       <Names title="Files in the way" names={landing.blocking} />
       {landing.warnings.map((warning) => (
         <p key={warning} className="notice" data-tone="warning">
-          <span>
-            <Sentence text={warning} />
-          </span>
+          <Sentence text={warning} />
         </p>
       ))}
       {landing.test_tail && <pre className="output">{landing.test_tail}</pre>}

@@ -10,7 +10,7 @@ import { Rail } from "./Rail";
 
 export const LoginRow = memo(function LoginRow({ usage }: { usage: Usage }) {
   return (
-    <li className="login" data-unread={(usage.windows.length === 0 && !usage.walled) || undefined}>
+    <li className="named-row login" data-unread={(usage.windows.length === 0 && !usage.walled) || undefined}>
       <div className="login-name">
         <h3>{usage.title}</h3>
         <small>{usage.login}</small>

@@ -6,9 +6,8 @@ import type { Message } from "../api/types";
 import { Button } from "../ui/Button";
 import { Check } from "../ui/Check";
 import { Failure } from "../ui/Failure";
-import { MessageBox } from "../ui/MessageBox";
+import { MessageBox, sendHint } from "../ui/MessageBox";
 import { useDraft } from "../ui/useDraft";
-import { byTouch } from "../ui/visibleArea";
 import { Outcome } from "./Outcome";
 
 export function Composer({ name }: { name: string }) {
@@ -30,7 +29,7 @@ export function Composer({ name }: { name: string }) {
     <form className="stack" data-typed-in onSubmit={submit}>
       <MessageBox
         aria-label={`Message to ${name}`}
-        placeholder={`It goes in once the prompt is empty.${byTouch() ? "" : " Ctrl+Enter sends."}`}
+        placeholder={`It goes in once the prompt is empty.${sendHint()}`}
         rows={3}
         value={text}
         onWrite={write}

@@ -1,4 +1,5 @@
 import type { Message } from "../api/types";
+import { counted } from "../ui/counted";
 import type { Tone } from "../ui/tone";
 
 const statuses: Record<Message["status"], [label: string, tone: Tone]> = {
@@ -27,7 +28,7 @@ export function heldSummary(messages: (Standing & Pick<Message, "reason" | "deta
   const held = messages.filter(({ status }) => status === "held");
   if (held.length === 0) return undefined;
   const reasons = [...new Set(held.flatMap(({ detail, reason }) => detail ?? reason ?? []))];
-  const count = `${held.length} ${held.length === 1 ? "message" : "messages"} held`;
+  const count = `${counted(held.length, "message")} held`;
   return {
     text: reasons.length > 0 ? `${count}: ${reasons.join("; ")}` : count,
     tone: standing({ status: "held", escalated: held.some(({ escalated }) => escalated) }).tone,

@@ -81,7 +81,7 @@ export function OrderEditor({ saved, draft, onDraft, save, empty, children }: Pr
       )}
       <Failure error={saving.error} />
       <div className="actions">
-        <Button ref={addButton} onClick={add}>
+        <Button ref={addButton} busy={logins.length === 0} onClick={add}>
           Add a rung
         </Button>
         <small role="status">{[news, draft && "Not saved yet"].filter(Boolean).join(" · ")}</small>

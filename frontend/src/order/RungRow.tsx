@@ -1,6 +1,7 @@
 import type { Usage } from "../api/types";
 import { Button } from "../ui/Button";
 import { verbatim } from "../ui/Field";
+import { Options } from "../ui/Options";
 import type { Condition, Rung } from "./rung";
 
 const conditions: Record<Condition, string> = {
@@ -53,11 +54,7 @@ export function RungRow({ rung, place, last, logins, onChange, onMove, onRemove 
             value={rung.condition}
             onChange={({ target }) => onChange({ condition: target.value as Condition })}
           >
-            {Object.entries(conditions).map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
+            <Options of={conditions} />
           </select>
           {rung.condition === "below" && (
             <>

@@ -80,7 +80,7 @@ export function Reader({ kind, id, children }: Props) {
         )}
       </Suspense>
       {error ? (
-        <p className="notice" data-tone="bad" role="alert">
+        <p className="notice spread" data-tone="bad" role="alert">
           <span>
             <Sentence text={error.message} />
           </span>
@@ -88,7 +88,7 @@ export function Reader({ kind, id, children }: Props) {
         </p>
       ) : (
         reconcile && (
-          <p className="notice" data-tone="warning" role="alert">
+          <p className="notice spread" data-tone="warning" role="alert">
             <span>
               <strong>This view is no longer current.</strong> <Sentence text={reconcile.detail} />
             </span>

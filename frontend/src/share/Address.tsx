@@ -29,13 +29,13 @@ export function Address({ sharing }: { sharing: Sharing }) {
         {on && <Button onClick={() => setAsking("off")}>Turn off</Button>}
       </div>
       {(problem ?? warning) && (
-        <p className="notice failure" data-tone={problem ? "bad" : "warning"}>
+        <p className="notice" data-tone={problem ? "bad" : "warning"}>
           {problem ?? warning}
         </p>
       )}
       {asking === "on" && <TurnOn sharing={sharing} onClose={close} />}
       {asking === "off" && (
-        <Confirm title="Stop sharing?" verb="Turn off" action={turnOff} onClose={close}>
+        <Confirm title="Stop sharing?" verb="Turn off" run={turnOff} onClose={close}>
           Every browser and agent on the shared address is cut off at once. Their links work again when you turn it back
           on, which you can do only from this machine.
         </Confirm>

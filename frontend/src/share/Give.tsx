@@ -5,10 +5,9 @@ import type { Agent } from "../api/types";
 import { Ask } from "../ui/Ask";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
+import { owner } from "../views/team/place";
 import { sharingQuery } from "./queries";
 import { RunsAsYou } from "./RunsAsYou";
-
-const owner = "owner";
 
 /** Changes whose an agent is, once there is someone to give it to. */
 export function GiveButton({ agent }: { agent: Agent }) {

@@ -61,12 +61,12 @@ function PersonRow({ person, onInvite }: { person: Person; onInvite: Invite }) {
       </div>
       {asking === "role" && <ChangeRole person={person} onClose={close} />}
       {asking === "rotate" && (
-        <Confirm title={`Rotate the link of ${name}?`} verb="Make a new link" action={rotate} onClose={close}>
+        <Confirm title={`Rotate the link of ${name}?`} verb="Make a new link" run={rotate} onClose={close}>
           The old link stops working, and their browsers and terminals are signed out at once.
         </Confirm>
       )}
       {asking === "remove" && (
-        <Confirm title={`Remove ${name}?`} verb="Remove person" action={remove} onClose={close}>
+        <Confirm title={`Remove ${name}?`} verb="Remove person" run={remove} onClose={close}>
           Their link stops working, and their browsers and terminals are signed out at once.
         </Confirm>
       )}

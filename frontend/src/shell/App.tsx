@@ -1,9 +1,10 @@
 import "./shell.css";
 import { useEffect, useRef } from "react";
-import { Link, Route, Switch, useLocation } from "wouter";
+import { Route, Switch, useLocation } from "wouter";
 import { useConnection } from "../api/connection";
 import { isIdentified, may } from "../api/me";
 import { myViews } from "../views";
+import { DeadEnd } from "./DeadEnd";
 import { Notices, Unreachable } from "./Notices";
 import { SignedOut } from "./SignedOut";
 import { TopBar } from "./TopBar";
@@ -48,11 +49,5 @@ function useFocusOnNavigation() {
 
 function NotFound() {
   useTitle("No such page");
-  return (
-    <div className="message-page">
-      <h1>No such page</h1>
-      {!may("machine") && <p>It does not exist, or is not part of your role.</p>}
-      <Link href="/">Back to the board</Link>
-    </div>
-  );
+  return <DeadEnd title="No such page">{!may("machine") && "It does not exist, or is not part of your role."}</DeadEnd>;
 }

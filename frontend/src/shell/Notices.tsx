@@ -28,17 +28,15 @@ export function Notices() {
 export function Unreachable() {
   return (
     <p className="notice unreachable" data-tone="bad" role="alert">
-      <span>
-        <strong>The daemon is not answering.</strong> Agents keep running, but this page may be out of date. It
-        reconnects by itself once{" "}
-        {signedInAs() ? (
-          "the network is back and the board is shared."
-        ) : (
-          <>
-            <code>belay up</code> has started the daemon.
-          </>
-        )}
-      </span>
+      <strong>The daemon is not answering.</strong> Agents keep running, but this page may be out of date. It reconnects
+      by itself once{" "}
+      {signedInAs() ? (
+        "the network is back and the board is shared."
+      ) : (
+        <>
+          <code>belay up</code> has started the daemon.
+        </>
+      )}
     </p>
   );
 }
@@ -47,7 +45,7 @@ function Upgraded({ version }: { version: string }) {
   const [loadedWith] = useState(version);
   if (version === loadedWith) return null;
   return (
-    <p className="notice" role="status">
+    <p className="notice spread" role="status">
       <span>Belay is now at version {version}. This page is from the one before.</span>
       <Button onClick={() => location.reload()}>Reload</Button>
     </p>

@@ -1,15 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import type { ComponentProps } from "react";
 import { FormDialog } from "./FormDialog";
 
-type Props = { title: string; verb: string; run: () => Promise<unknown>; onClose: () => void; children: ReactNode };
+type Props = Omit<ComponentProps<typeof FormDialog>, "status" | "onSubmit"> & { run: () => Promise<unknown> };
 
 /** A form that stays open if the daemon refuses it. */
-export function Ask({ title, verb, run, onClose, children }: Props) {
-  const send = useMutation({ mutationFn: run, onSuccess: onClose });
-  return (
-    <FormDialog title={title} verb={verb} status={send} onSubmit={send.mutate} onClose={onClose}>
-      {children}
-    </FormDialog>
-  );
+export function Ask({ run, ...dialog }: Props) {
+  const send = useMutation({ mutationFn: run, onSuccess: dialog.onClose });
+  return <FormDialog {...dialog} status={send} onSubmit={send.mutate} />;
 }

@@ -1,24 +1,11 @@
-import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { Button } from "./Button";
-import { Dialog } from "./Dialog";
-import { Failure } from "./Failure";
+import type { ComponentProps } from "react";
+import { Ask } from "./Ask";
 
-type Props = { title: string; verb: string; action: () => Promise<unknown>; onClose: () => void; children: ReactNode };
-
-/** Asks before an action that cannot be undone, and stays open if it fails. */
-export function Confirm({ title, verb, action, onClose, children }: Props) {
-  const act = useMutation({ mutationFn: action, onSuccess: onClose });
+/** Asks before an action that cannot be undone. */
+export function Confirm({ children, ...ask }: ComponentProps<typeof Ask>) {
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Ask {...ask} look="danger">
       <p className="muted">{children}</p>
-      <Failure error={act.error} />
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button look="danger" busy={act.isPending} onClick={() => act.mutate()}>
-          {verb}
-        </Button>
-      </div>
-    </Dialog>
+    </Ask>
   );
 }

@@ -4,9 +4,7 @@ export function Failure({ error }: { error: Error | null }) {
   if (!error) return null;
   return (
     <p className="notice failure" data-tone="bad" role="alert">
-      <span>
-        <Sentence text={error.message} />
-      </span>
+      <Sentence text={error.message} />
     </p>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentProps } from "react";
 import { submitOnControlEnter } from "./submit";
+import { byTouch } from "./visibleArea";
 
 type Props = ComponentProps<"textarea"> & { onWrite: (text: string) => void };
 
@@ -15,3 +16,6 @@ export function MessageBox({ onWrite, ...textarea }: Props) {
     />
   );
 }
+
+/** The end of a placeholder. A phone has no such keys. */
+export const sendHint = () => (byTouch() ? "" : " Ctrl+Enter sends.");

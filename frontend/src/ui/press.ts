@@ -1,18 +1,22 @@
+import { notifyManager } from "@tanstack/react-query";
+
 /** A release can go unreported, as under a context menu. */
 const longestPressMs = 2000;
 
-let press = Promise.resolve();
-let release = () => {};
+/** A tap's click comes a moment after its release. */
+const clickLagMs = 50;
 
-addEventListener("pointerdown", () => {
-  release();
-  press = new Promise((resolve) => {
-    release = resolve;
-    setTimeout(resolve, longestPressMs);
+/** Draws no answer of the daemon's during a click: a button that moved between press and release would lose it. */
+export function holdStillWhilePressed() {
+  let press = Promise.resolve();
+  let release = () => {};
+  addEventListener("pointerdown", () => {
+    release();
+    press = new Promise((resolve) => {
+      release = resolve;
+      setTimeout(resolve, longestPressMs);
+    });
   });
-});
-addEventListener("pointerup", () => release());
-addEventListener("pointercancel", () => release());
-
-/** Waits for a click in progress: a row that moved between press and release would lose it. */
-export const pressReleased = () => press;
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(release, clickLagMs));
+  notifyManager.setScheduler((draw) => setTimeout(() => press.then(draw)));
+}

@@ -1,9 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { RemovedWorktree, WorktreeContents } from "../api/types";
-import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
+import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
 import { Names } from "../ui/Names";
 import { announce } from "./Removal";
@@ -31,22 +30,18 @@ export function RemoveDialog({ subject, verb, survey, remove, onClose, children 
     onError: () => contents.refetch(),
   });
   return (
-    <Dialog title={`Remove ${subject}?`} onClose={onClose}>
+    <FormDialog
+      title={`Remove ${subject}?`}
+      verb={force ? "Save and remove" : verb}
+      look="danger"
+      disabled={contents.isPending || Boolean(contents.data?.worktree?.obstacle)}
+      status={act}
+      onSubmit={act.mutate}
+      onClose={onClose}
+    >
       <p className="muted">{children}</p>
       <Loaded query={contents}>{({ worktree }) => worktree && <Contents {...worktree} />}</Loaded>
-      <Failure error={act.error} />
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button
-          look="danger"
-          disabled={contents.isPending || Boolean(contents.data?.worktree?.obstacle)}
-          busy={act.isPending}
-          onClick={() => act.mutate()}
-        >
-          {force ? "Save and remove" : verb}
-        </Button>
-      </div>
-    </Dialog>
+    </FormDialog>
   );
 }
 

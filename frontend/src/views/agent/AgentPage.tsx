@@ -1,6 +1,6 @@
 import "./agent.css";
 import { useQuery } from "@tanstack/react-query";
-import { Link, useLocation, useParams, useSearchParams } from "wouter";
+import { useLocation, useParams } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
 import { AgentActions } from "../../agents/AgentActions";
 import { AgentState } from "../../agents/AgentState";
@@ -15,11 +15,13 @@ import { HarnessChip } from "../../harness/HarnessChip";
 import { LoginTitle } from "../../logins/LoginTitle";
 import { Reader } from "../../reader/Reader";
 import { GiveButton } from "../../share/Give";
+import { DeadEnd } from "../../shell/DeadEnd";
 import { Trail } from "../../shell/Trail";
 import { useTitle } from "../../shell/useTitle";
 import { Fact } from "../../ui/Fact";
 import { Loaded } from "../../ui/Loaded";
 import { Sentence } from "../../ui/Sentence";
+import { useSearchParams } from "../../ui/useSearchParams";
 import { NewCardButton } from "../cards/NewCard";
 import { AgentDiff } from "./AgentDiff";
 import { Conversation } from "./Conversation";
@@ -38,8 +40,8 @@ export function AgentPage() {
     <Loaded query={useQuery(agentsQuery)}>
       {(agents) => {
         const agent = agents.find((each) => each.name === name);
-        if (!agent) return <Absent title={`No agent is called ${name}`}>It may have been removed.</Absent>;
-        if (!isMine(agent)) return <Absent title={`${name} is not yours`}>The owner can give it to you.</Absent>;
+        if (!agent) return <DeadEnd title={`No agent is called ${name}`}>It may have been removed.</DeadEnd>;
+        if (!isMine(agent)) return <DeadEnd title={`${name} is not yours`}>The owner can give it to you.</DeadEnd>;
         return <AgentView key={`${name} ${agent.created_at}`} agent={agent} />;
       }}
     </Loaded>
@@ -61,16 +63,12 @@ function AgentView({ agent }: { agent: Agent }) {
       <div className="agent-side">
         {launch?.notice && (
           <p className="notice" data-tone="neutral" role="status">
-            <span>
-              <Sentence text={launch.notice} />
-            </span>
+            <Sentence text={launch.notice} />
           </p>
         )}
         {launch?.warning && (
           <p className="notice" data-tone="warning" role="status">
-            <span>
-              <Sentence text={launch.warning} />
-            </span>
+            <Sentence text={launch.warning} />
           </p>
         )}
         <Outlook agent={agent} />
@@ -139,16 +137,6 @@ function Heading({ agent }: { agent: Agent }) {
         <Fact name="Branch">{agent.branch}</Fact>
         <Fact name="Folder">{agent.dir}</Fact>
       </dl>
-    </div>
-  );
-}
-
-function Absent({ title, children }: { title: string; children: string }) {
-  return (
-    <div className="message-page">
-      <h1>{title}</h1>
-      <p>{children}</p>
-      <Link href="/">Back to the board</Link>
     </div>
   );
 }

@@ -14,7 +14,7 @@ export function OwnOrder({ agent: { name, order } }: { agent: Agent }) {
   const close = () => setOpen(false);
   const save = async (order: string[]) => {
     await answer(api.PUT("/api/v1/agents/{name}/order", { ...forAgent(name), body: { order } }));
-    await refresh(new Set(["agent"]));
+    await refresh("agent");
     close();
   };
   return (

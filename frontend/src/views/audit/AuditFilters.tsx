@@ -1,6 +1,7 @@
 import { useId } from "react";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
+import { Options } from "../../ui/Options";
 import { SettlingInput } from "../../ui/SettlingInput";
 
 export type Filters = Record<"who" | "kind" | "since", string>;
@@ -63,11 +64,7 @@ function Picker({ label, options, value, onPick }: PickerProps) {
     <Field label={label}>
       {(control) => (
         <select {...control} value={value} onChange={({ target }) => onPick(target.value)}>
-          {Object.entries(options).map(([each, title]) => (
-            <option key={each} value={each}>
-              {title}
-            </option>
-          ))}
+          <Options of={options} />
           {!Object.hasOwn(options, value) && <option value={value}>{value}</option>}
         </select>
       )}

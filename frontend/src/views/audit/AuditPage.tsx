@@ -1,13 +1,13 @@
 import "./audit.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
-import { useSearchParams } from "wouter";
 import { answer, api } from "../../api/client";
 import type { AuditTrail } from "../../api/types";
 import { Page } from "../../shell/Page";
 import { Button } from "../../ui/Button";
 import { counted } from "../../ui/counted";
 import { Loaded } from "../../ui/Loaded";
+import { useSearchParams } from "../../ui/useSearchParams";
 import { AuditFilters, type Filters } from "./AuditFilters";
 import { AuditRow } from "./AuditRow";
 

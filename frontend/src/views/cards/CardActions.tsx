@@ -34,7 +34,7 @@ export function CardActions({ card }: { card: Card }) {
       {can("kill") && <Button onClick={() => setAsking("kill")}>Kill</Button>}
       {can("rm") && may("machine") && <Button onClick={() => setAsking("rm")}>Remove</Button>}
       {asking === "kill" && (
-        <Confirm title={`Kill #${id}?`} verb="Kill card" action={() => act(id, "kill")} onClose={close}>
+        <Confirm title={`Kill #${id}?`} verb="Kill card" run={() => act(id, "kill")} onClose={close}>
           This stops the card and every process it started. Its worktree stays, and it can be retried.
         </Confirm>
       )}
@@ -80,7 +80,7 @@ function TakeOver({ card, onClose }: { card: Card; onClose: () => void }) {
   const to = picked ?? (logins.find(({ login }) => login === card.login) ?? logins[0])?.login;
   const take = async () => {
     const { name } = await answer(api.POST("/api/v1/cards/{id}/take", { ...forId(card.id), body: { to } }));
-    await refresh(new Set(["agent"]));
+    await refresh("agent");
     navigate(agentHref(name));
   };
   return (
@@ -118,12 +118,7 @@ function RemoveCard({ id, onClose }: { id: number; onClose: () => void }) {
     }
   };
   return (
-    <Confirm
-      title={`Remove #${id}?`}
-      verb={force ? "Save and remove" : "Remove card"}
-      action={remove}
-      onClose={onClose}
-    >
+    <Confirm title={`Remove #${id}?`} verb={force ? "Save and remove" : "Remove card"} run={remove} onClose={onClose}>
       This takes the card, its logs and its worktree away. Work that has not landed is never lost.
     </Confirm>
   );

@@ -7,6 +7,7 @@ import { HarnessChip } from "../../harness/HarnessChip";
 import { LoginTitle } from "../../logins/LoginTitle";
 import { PlainText } from "../../reader/PlainText";
 import { gist, inert } from "../../reader/text";
+import { DeadEnd } from "../../shell/DeadEnd";
 import { Trail } from "../../shell/Trail";
 import { useTitle } from "../../shell/useTitle";
 import { span } from "../../time/format";
@@ -31,11 +32,9 @@ export function CardPage() {
   useTitle(`Card ${id}`);
   if (query.error instanceof Refusal && query.error.status < 500) {
     return (
-      <div className="message-page">
-        <h1>No card has the number {id}</h1>
-        <p>It may have been removed.</p>
-        <Link href="/cards">Back to the cards</Link>
-      </div>
+      <DeadEnd title={`No card has the number ${id}`} back={{ name: "cards", href: "/cards" }}>
+        It may have been removed.
+      </DeadEnd>
     );
   }
   return <Loaded query={query}>{(card) => <CardView key={card.id} card={card} />}</Loaded>;

@@ -8,6 +8,7 @@ import { gist } from "../../reader/text";
 import { Ago } from "../../time/Time";
 import { counted } from "../../ui/counted";
 import { Loaded } from "../../ui/Loaded";
+import { Options } from "../../ui/Options";
 import { Section } from "../../ui/Section";
 import { CardList, CardRows } from "./CardList";
 import { Contention } from "./Contention";
@@ -23,11 +24,7 @@ export function FloorPage() {
   const counts = useQuery(latestQuery).data?.counts ?? [];
   const stretch = (
     <select aria-label="How far back" value={hours} onChange={({ target }) => setHours(Number(target.value))}>
-      {Object.entries(stretches).map(([value, name]) => (
-        <option key={value} value={value}>
-          {name}
-        </option>
-      ))}
+      <Options of={stretches} />
     </select>
   );
   return (
@@ -64,10 +61,8 @@ function Columns({ floor: { limit, queue }, counts, children }: Props) {
     <>
       {limit === 0 && (
         <p className="notice" data-tone="warning" role="status">
-          <span>
-            The queue is held, since <strong>Cards at once</strong> is 0 in{" "}
-            {may("machine") ? <Link href="/settings">Settings</Link> : "the owner's settings"}.
-          </span>
+          The queue is held, since <strong>Cards at once</strong> is 0 in{" "}
+          {may("machine") ? <Link href="/settings">Settings</Link> : "the owner's settings"}.
         </p>
       )}
       <div className="lanes">

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type SubmitEvent, useState } from "react";
-import { show } from "../../api/cache";
+import { refresh } from "../../api/cache";
 import { answer, api } from "../../api/client";
 import type { PromptTemplate } from "../../api/types";
 import { Button } from "../../ui/Button";
@@ -35,7 +35,7 @@ function Prompt({ template }: { template: PromptTemplate }) {
           ? api.DELETE("/api/v1/prompts/{template}", { params })
           : api.PUT("/api/v1/prompts/{template}", { params, body: { text: sent } }),
       );
-      await show(promptsQuery.queryKey, await answer(api.GET("/api/v1/prompts")));
+      await refresh("prompt");
     },
     onSuccess: (_, sent) => setDraft((latest) => (latest === sent ? undefined : latest)),
   });

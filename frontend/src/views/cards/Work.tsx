@@ -5,9 +5,7 @@ import { DiffView } from "../../diff/DiffView";
 import { PlainText } from "../../reader/PlainText";
 import { Prose } from "../../reader/Prose";
 import { inert } from "../../reader/text";
-import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
-import { Loaded } from "../../ui/Loaded";
 import { hasWorktree } from "./card";
 import { Drawer } from "./Drawer";
 import { Log } from "./Log";
@@ -69,16 +67,5 @@ function Rendered({ text }: { text: string }) {
 }
 
 function CardDiff({ card }: { card: Card }) {
-  const query = useQuery(cardDiffQuery(card));
-  const refresh = (
-    <Button busy={query.isFetching} onClick={() => query.refetch()}>
-      Refresh
-    </Button>
-  );
-  return (
-    <>
-      {query.data && <Failure error={query.error} />}
-      <Loaded query={query}>{(diff) => <DiffView diff={diff} actions={refresh} />}</Loaded>
-    </>
-  );
+  return <DiffView query={useQuery(cardDiffQuery(card))} />;
 }

@@ -75,5 +75,5 @@ export const promptsQuery = queryOptions({
 
 export async function act(id: number, action: CardVerb, body: CardAction = {}) {
   await answer(api.POST("/api/v1/cards/{id}/actions/{action}", { params: { path: { id, action } }, body }));
-  await refresh(new Set(["card"]));
+  await refresh("card");
 }

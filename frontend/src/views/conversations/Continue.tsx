@@ -45,7 +45,7 @@ function ContinueDialog({ conversation, onClose }: { conversation: Conversation;
       return answer(api.POST("/api/v1/history/{id}/continue", { ...forConversation(id), body }));
     },
     onSuccess: async ({ name, warning }) => {
-      await refresh(new Set(["agent"]));
+      await refresh("agent");
       navigate(agentHref(name), { state: { warning } });
     },
   });

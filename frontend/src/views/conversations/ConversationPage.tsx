@@ -7,6 +7,7 @@ import type { Conversation } from "../../api/types";
 import { Composer } from "../../mail/Composer";
 import { Reader } from "../../reader/Reader";
 import { conversationHref } from "../../reader/source";
+import { DeadEnd } from "../../shell/DeadEnd";
 import { Trail } from "../../shell/Trail";
 import { useTitle } from "../../shell/useTitle";
 import { Sentence } from "../../ui/Sentence";
@@ -21,13 +22,9 @@ export function ConversationPage() {
   if (data) return <ConversationView key={data.id} conversation={data} />;
   if (!error) return <p className="loading">Loading…</p>;
   return (
-    <div className="message-page">
-      <h1>This conversation cannot be opened</h1>
-      <p>
-        <Sentence text={error.message} />
-      </p>
-      <Link href="/conversations">Back to the conversations</Link>
-    </div>
+    <DeadEnd title="This conversation cannot be opened" back={{ name: "conversations", href: "/conversations" }}>
+      <Sentence text={error.message} />
+    </DeadEnd>
   );
 }
 

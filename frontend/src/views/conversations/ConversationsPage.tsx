@@ -1,12 +1,12 @@
 import "./conversations.css";
 import { useQuery } from "@tanstack/react-query";
-import { useSearchParams } from "wouter";
 import type { HistoryFilter, HistoryStatus } from "../../api/types";
 import { Page } from "../../shell/Page";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Loaded } from "../../ui/Loaded";
 import { Sentence } from "../../ui/Sentence";
+import { useSearchParams } from "../../ui/useSearchParams";
 import { ConversationRow } from "./ConversationRow";
 import { FilterBar } from "./FilterBar";
 import { filtersIn, narrows, toParams } from "./filters";
@@ -74,9 +74,7 @@ function IndexNotes({ index: { phase, done, total, clients } }: { index: History
         .filter(({ error }) => error)
         .map(({ name, title, error }) => (
           <p key={name} className="notice" data-tone="warning" role="status">
-            <span>
-              <strong>{title} could not be read in full.</strong> <Sentence text={error} />
-            </span>
+            <strong>{title} could not be read in full.</strong> <Sentence text={error} />
           </p>
         ))}
     </>

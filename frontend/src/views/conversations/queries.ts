@@ -2,7 +2,6 @@ import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query"
 import { cache } from "../../api/cache";
 import { answer, api } from "../../api/client";
 import type { HistoryFilter } from "../../api/types";
-import { pressReleased } from "../../ui/press";
 
 // History is not on the event stream. A hidden tab does not poll.
 const polled = { refetchInterval: 5000, refetchOnWindowFocus: true, meta: { topics: ["agent", "leg"] } };
@@ -12,11 +11,7 @@ export const forConversation = (id: string) => ({ params: { path: { id } } });
 export const conversationsQuery = (filters: HistoryFilter, limit: number) =>
   queryOptions({
     queryKey: ["conversations", "list", filters, limit],
-    queryFn: async ({ signal }) => {
-      const rows = await answer(api.GET("/api/v1/history", { params: { query: { ...filters, limit } }, signal }));
-      await pressReleased();
-      return rows;
-    },
+    queryFn: ({ signal }) => answer(api.GET("/api/v1/history", { params: { query: { ...filters, limit } }, signal })),
     placeholderData: keepPreviousData,
     ...polled,
   });

@@ -1,10 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import type { MemoryOperation } from "../../api/types";
 import { inert } from "../../reader/text";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Failure } from "../../ui/Failure";
+import { FormDialog } from "../../ui/FormDialog";
 import { Sentence } from "../../ui/Sentence";
 import { states } from "./FragmentRow";
 import { itemQuery } from "./queries";
@@ -25,48 +23,32 @@ export function CurationForm({ title, verb, curation, operation, onClose, childr
   const { save, stale, discard } = curation;
   const { entry, fragment, sources = [], into, dispute } = operation;
   const touched = [entry, fragment, ...sources, into, dispute].flatMap((id) => id || []);
-  const buttons = useRef<HTMLDivElement>(null);
-  // Enter sends from any field, and the reason for a refusal may then be below the fold.
-  useEffect(() => {
-    if (stale || save.error) buttons.current?.scrollIntoView({ block: "nearest" });
-  }, [stale, save.error]);
+  const cancel = () => {
+    discard();
+    onClose();
+  };
   return (
-    <Dialog title={title} onClose={onClose}>
-      <form
-        className="curation"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!save.isPending) save.mutate(operation);
-        }}
-      >
-        {children}
-        {stale && (
-          <div className="notice" data-tone="warning" role="alert">
-            <p>
-              <strong>The room's memory changed while you wrote, so nothing was saved.</strong> Your draft is kept.
-              Choose {verb} again if it still holds.
-            </p>
-            {touched.map((id) => (
-              <Current key={id} id={id} />
-            ))}
-          </div>
-        )}
-        <Failure error={save.error} />
-        <div ref={buttons} className="dialog-buttons">
-          <Button
-            onClick={() => {
-              discard();
-              onClose();
-            }}
-          >
-            Cancel
-          </Button>
-          <Button type="submit" look="primary" busy={save.isPending}>
-            {verb}
-          </Button>
+    <FormDialog
+      title={title}
+      verb={verb}
+      status={save}
+      onSubmit={() => save.mutate(operation)}
+      onClose={onClose}
+      onCancel={cancel}
+    >
+      <div className="curation">{children}</div>
+      {stale && (
+        <div className="notice stack" data-tone="warning" role="alert">
+          <p>
+            <strong>The room's memory changed while you wrote, so nothing was saved.</strong> Your draft is kept. Choose{" "}
+            {verb} again if it still holds.
+          </p>
+          {touched.map((id) => (
+            <Current key={id} id={id} />
+          ))}
         </div>
-      </form>
-    </Dialog>
+      )}
+    </FormDialog>
   );
 }
 

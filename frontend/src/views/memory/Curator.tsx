@@ -3,10 +3,10 @@ import { useState } from "react";
 import { answer, api } from "../../api/client";
 import type { Memory } from "../../api/types";
 import { Action } from "../../ui/Action";
+import { Ask } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
 import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
 import { membersQuery } from "../team/queries";
 import { forRoom, turnOn } from "./queries";
 
@@ -53,7 +53,7 @@ export function Curator({ memory }: { memory: Memory }) {
         </Action>
       </div>
       {curate.data && (
-        <p className="notice memory-outcome" role="status">
+        <p className="notice" role="status">
           {curate.data.status === "idle" ? curate.data.summary : "The run is done. Runs says what it changed and cost."}
         </p>
       )}
@@ -66,15 +66,8 @@ export function Curator({ memory }: { memory: Memory }) {
 function CuratorDialog({ memory: { room_id, curator }, onClose }: { memory: Memory; onClose: () => void }) {
   const members = useQuery(membersQuery);
   const [name, setName] = useState(curator ?? "");
-  const change = useMutation({ mutationFn: () => turnOn({ room_id, curator: name }), onSuccess: onClose });
   return (
-    <FormDialog
-      title={`Curator of ${room_id}`}
-      verb="Save"
-      status={{ isPending: change.isPending, error: change.error ?? members.error }}
-      onSubmit={change.mutate}
-      onClose={onClose}
-    >
+    <Ask title={`Curator of ${room_id}`} verb="Save" run={() => turnOn({ room_id, curator: name })} onClose={onClose}>
       <Field
         label="Member"
         hint="Runs and their reports go under this name. A run never interrupts the member's own work."
@@ -89,6 +82,7 @@ function CuratorDialog({ memory: { room_id, curator }, onClose }: { memory: Memo
           </select>
         )}
       </Field>
-    </FormDialog>
+      <Failure error={members.error} />
+    </Ask>
   );
 }

@@ -1,10 +1,10 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { useSearchParams } from "wouter";
 import type { MemoryEntry } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Section } from "../../ui/Section";
 import { SettlingInput } from "../../ui/SettlingInput";
+import { useSearchParams } from "../../ui/useSearchParams";
 import { EntryRow } from "./EntryRow";
 import { PagedList } from "./PagedList";
 import { entriesQuery } from "./queries";

@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { show } from "../../api/cache";
-import { answer, api } from "../../api/client";
+import { refresh } from "../../api/cache";
 import type { MemoryEntry } from "../../api/types";
 import { inert } from "../../reader/text";
 import { Ago } from "../../time/Time";
@@ -10,7 +9,7 @@ import { counted } from "../../ui/counted";
 import { Fact } from "../../ui/Fact";
 import { Failure } from "../../ui/Failure";
 import { ItemLinks } from "./ItemLinks";
-import { apply, itemQuery, memoriesQuery } from "./queries";
+import { apply, itemQuery } from "./queries";
 import { Rule } from "./Rule";
 import { useRoom } from "./room";
 
@@ -19,9 +18,7 @@ export function EntryDetails({ entry }: { entry: MemoryEntry }) {
     <div className="lesson-details">
       {entry.dispute && (
         <p className="notice" data-tone="warning">
-          <span>
-            <strong>Disputed.</strong> {inert(entry.dispute)}
-          </span>
+          <strong>Disputed.</strong> {inert(entry.dispute)}
         </p>
       )}
       <p className="lesson-text">{inert(entry.text)}</p>
@@ -98,7 +95,7 @@ function EntryActions({ entry }: { entry: MemoryEntry }) {
   const verify = async () => {
     await apply(memory.room_id, memory.revision, { op: "verify", entry: entry.id });
     // The next click needs the new revision, and may come before the event does.
-    await show(memoriesQuery.queryKey, await answer(api.GET("/api/v1/memory/rooms")));
+    await refresh("memory");
   };
   return (
     <div className="actions">

@@ -1,6 +1,7 @@
 import type { Fragment, MemoryEntry, MemoryOperation } from "../../api/types";
 import { Choice } from "../../ui/Choice";
 import { Field, verbatim } from "../../ui/Field";
+import { Options } from "../../ui/Options";
 import { submitOnControlEnter } from "../../ui/submit";
 import { CurationForm } from "./CurationForm";
 import { EntryPicker, useEntry } from "./EntryPicker";
@@ -68,11 +69,7 @@ export function EntryDialog({ entry, fragment, onClose, onDone }: Props) {
         <Field label="Kind">
           {(control) => (
             <select {...control} {...kind}>
-              {Object.entries(kinds).map(([value, label]) => (
-                <option key={value} value={value}>
-                  {label}
-                </option>
-              ))}
+              <Options of={kinds} />
             </select>
           )}
         </Field>

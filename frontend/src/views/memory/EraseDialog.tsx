@@ -14,7 +14,7 @@ export function EraseDialog({ id, onClose, onDone }: Props & { onDone: () => voi
     if (derived.length > 0) open({ to: "erased", id, derived });
   };
   return (
-    <Confirm title={`Erase #${id}?`} verb="Erase" action={erase} onClose={onClose}>
+    <Confirm title={`Erase #${id}?`} verb="Erase" run={erase} onClose={onClose}>
       Its text leaves the database, the search index and every earlier version, and cannot be brought back. An entry
       takes its fragments with it. An agent that has read it already still knows it.
     </Confirm>

@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Fragment } from "../../api/types";
+import { Options } from "../../ui/Options";
 import { Section } from "../../ui/Section";
 import { Authors } from "./Authors";
 import { FragmentRow, states } from "./FragmentRow";
@@ -20,11 +21,7 @@ export function Fragments() {
         action={
           <select aria-label="State" value={state} onChange={({ target }) => setState(target.value as typeof state)}>
             <option value="">Any state</option>
-            {Object.entries(states).map(([value, { label }]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
+            <Options of={states} />
           </select>
         }
       >

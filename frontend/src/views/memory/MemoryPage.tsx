@@ -1,9 +1,10 @@
 import "./memory.css";
 import { useQuery } from "@tanstack/react-query";
-import { Link, Redirect, useLocation, useSearchParams } from "wouter";
+import { Link, Redirect, useLocation } from "wouter";
 import type { Memory } from "../../api/types";
 import { Page } from "../../shell/Page";
 import { Loaded } from "../../ui/Loaded";
+import { useSearchParams } from "../../ui/useSearchParams";
 import { memoriesQuery } from "./queries";
 import { RoomMemory } from "./RoomMemory";
 import { memoryHref } from "./room";

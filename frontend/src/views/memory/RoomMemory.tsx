@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
-import { useSearchParams } from "wouter";
 import type { Memory } from "../../api/types";
 import { Parts } from "../../ui/Parts";
+import { useSearchParams } from "../../ui/useSearchParams";
 import { Archive, Entries } from "./Entries";
 import { Fragments } from "./Fragments";
 import { Runs } from "./Runs";

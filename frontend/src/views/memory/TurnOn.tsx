@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { unquoted } from "../../agents/draft";
-import { show } from "../../api/cache";
+import { refresh } from "../../api/cache";
 import { launchableQuery } from "../../api/queries";
 import type { Memory } from "../../api/types";
 import { Button } from "../../ui/Button";
@@ -11,7 +11,7 @@ import { Field } from "../../ui/Field";
 import { Section } from "../../ui/Section";
 import { FolderInput } from "../../window/FolderInput";
 import { roomsQuery } from "../team/queries";
-import { memoriesQuery, turnOn } from "./queries";
+import { turnOn } from "./queries";
 import { memoryHref } from "./room";
 
 /** Says what memory is, and offers it to each repository that has none. */
@@ -25,7 +25,7 @@ export function TurnOn({ memories }: { memories: Memory[] }) {
   const start = useMutation({
     mutationFn: turnOn,
     onSuccess: async (memory) => {
-      await show(memoriesQuery.queryKey, [...memories.filter(({ room_id }) => room_id !== memory.room_id), memory]);
+      await refresh("memory");
       navigate(memoryHref(memory.room_id));
     },
   });

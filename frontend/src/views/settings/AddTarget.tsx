@@ -4,14 +4,15 @@ import type { NotifyTarget } from "../../api/types";
 import { Ask } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { Field, verbatim } from "../../ui/Field";
+import { Options } from "../../ui/Options";
 
 const secret = "It is never shown again. To keep it out of storage, give a $VARIABLE of your login shell.";
 
 export const targetTypes = {
-  ntfy: { title: "ntfy", label: "URL", hint: `The topic's, such as https://ntfy.sh/your-topic. ${secret}` },
-  slack: { title: "Slack", label: "URL", hint: `That of an incoming webhook. ${secret}` },
-  webhook: { title: "Webhook", label: "URL", hint: `It gets a POST of JSON. ${secret}` },
-  command: { title: "Command", label: "Command line", hint: "It runs as the owner, with JSON on standard input." },
+  ntfy: { label: "ntfy", field: "URL", hint: `The topic's, such as https://ntfy.sh/your-topic. ${secret}` },
+  slack: { label: "Slack", field: "URL", hint: `That of an incoming webhook. ${secret}` },
+  webhook: { label: "Webhook", field: "URL", hint: `It gets a POST of JSON. ${secret}` },
+  command: { label: "Command", field: "Command line", hint: "It runs as the owner, with JSON on standard input." },
 };
 
 const blank = { name: "", type: "ntfy" as NotifyTarget["type"], address: "", token: "", kinds: "" };
@@ -31,7 +32,7 @@ export function AddTarget() {
     await answer(api.POST("/api/v1/notify", { body: { ...draft, name: draft.name.trim(), token, kinds } }));
     setDraft(blank);
   };
-  const { label, hint } = targetTypes[draft.type];
+  const { field, hint } = targetTypes[draft.type];
   return (
     <>
       <Button onClick={() => setOpen(true)}>Add a target</Button>
@@ -43,15 +44,11 @@ export function AddTarget() {
           <Field label="Type">
             {(control) => (
               <select {...control} {...bind("type")}>
-                {Object.entries(targetTypes).map(([type, { title }]) => (
-                  <option key={type} value={type}>
-                    {title}
-                  </option>
-                ))}
+                <Options of={targetTypes} />
               </select>
             )}
           </Field>
-          <Field label={label} hint={hint}>
+          <Field label={field} hint={hint}>
             {(control) => <input {...control} {...bind("address")} {...verbatim} required />}
           </Field>
           {takesToken && (

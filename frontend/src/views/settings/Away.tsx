@@ -55,7 +55,7 @@ function Target({ target: { name, type, variable, kinds, waiting, next_at, last 
       <div>
         <h3>{name}</h3>
         <small>
-          {targetTypes[type].title}
+          {targetTypes[type].label}
           {variable && ` at $${variable}`} · {kinds.join(", ") || "every kind"}
           {waiting > 0 && ` · ${waiting} waiting`}
           {next_at && (
@@ -95,7 +95,7 @@ function Target({ target: { name, type, variable, kinds, waiting, next_at, last 
         <Confirm
           title={`Remove ${name}?`}
           verb="Remove target"
-          action={() => answer(api.DELETE("/api/v1/notify/{target}", which))}
+          run={() => answer(api.DELETE("/api/v1/notify/{target}", which))}
           onClose={() => setRemoving(false)}
         >
           Nothing more goes to it, and Belay forgets how to reach it.

@@ -14,7 +14,7 @@ import { Terminal } from "../agent/Terminal";
 export const isSignIn = (agent: string | null) => agent?.startsWith("sign-in.") ?? false;
 
 async function clearAway(name: string) {
-  const agents = await cache.fetchQuery(agentsQuery);
+  const agents = await answer(api.GET("/api/v1/agents"));
   const agent = agents.find((each) => each.name === name);
   if (agent && isLive(agent)) await answer(api.POST("/api/v1/agents/{name}/end", forAgent(name)));
   if (agent) await answer(api.DELETE("/api/v1/agents/{name}", forAgent(name)));

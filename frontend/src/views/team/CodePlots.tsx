@@ -1,13 +1,12 @@
 import "../usage/usage.css";
 import { useEffect, useState } from "react";
-import type { components } from "../../api/schema";
+import type { CodeDay as Day } from "../../api/types";
 import { inert } from "../../reader/text";
 import { counted } from "../../ui/counted";
 import { dayBars, dayLook } from "../usage/dayLook";
 import { dayNumber, dayText } from "../usage/tally";
 import { type Look, usePlot } from "../usage/usePlot";
 
-type Day = components["schemas"]["CodeDay"];
 type Measure = "commits" | "code_lines" | "test_lines";
 
 export const dateText = (day: Day) => dayText(dayNumber(day.date));

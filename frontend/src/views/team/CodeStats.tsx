@@ -1,14 +1,12 @@
 import "./code-stats.css";
 import { useQuery } from "@tanstack/react-query";
-import type { components } from "../../api/schema";
+import type { CodeStats as Stats } from "../../api/types";
 import { inert } from "../../reader/text";
 import { counted } from "../../ui/counted";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
 import { CommitsPlot, dateText, LinesPlot, linesText } from "./CodePlots";
 import { codeStatsQuery } from "./queries";
-
-type Stats = components["schemas"]["CodeStats"];
 
 /** More would push the room's thread off the page. */
 const mostAuthors = 8;

@@ -4,7 +4,8 @@ import { answer, api } from "../../api/client";
 import type { Letter, NewLetter } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/Failure";
-import { MessageBox } from "../../ui/MessageBox";
+import { MessageBox, sendHint } from "../../ui/MessageBox";
+import { Options } from "../../ui/Options";
 import { useDraft } from "../../ui/useDraft";
 import { Quote } from "./LetterRow";
 import type { Place } from "./place";
@@ -56,7 +57,7 @@ export function PostForm({ place, replyTo, onReplied }: Props) {
       <MessageBox
         ref={box}
         aria-label={`Message to ${name}`}
-        placeholder={`Write to ${name}. Ctrl+Enter sends.`}
+        placeholder={`Write to ${name}.${sendHint()}`}
         rows={3}
         value={text}
         onWrite={write}
@@ -64,11 +65,7 @@ export function PostForm({ place, replyTo, onReplied }: Props) {
       <div className="actions">
         <select aria-label="Kind" value={kind} onChange={({ target }) => setKind(target.value as typeof kind)}>
           <option value="">Message</option>
-          {Object.entries(kinds).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
+          <Options of={kinds} />
         </select>
         <Button type="submit" busy={send.isPending}>
           Send

@@ -1,13 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
 import { type ChangeEvent, useState } from "react";
 import { unquoted } from "../../agents/draft";
 import { cache } from "../../api/cache";
 import { answer, api } from "../../api/client";
 import { loginsQuery } from "../../api/queries";
 import type { Login } from "../../api/types";
+import { Ask } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { Field, verbatim } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
 import { FolderInput } from "../../window/FolderInput";
 
 type Draft = Partial<Record<"client" | "name" | "home", string>>;
@@ -22,29 +21,22 @@ export function AddLogin({ clients }: { clients: Login[] }) {
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
       setDraft({ ...draft, [key]: target.value }),
   });
-  const close = () => setOpen(false);
-  const add = useMutation({
-    mutationFn: () =>
-      answer(
-        api.POST("/api/v1/logins", {
-          body: { client: values.client, name: values.name.trim(), home: unquoted(values.home) || undefined },
-        }),
-      ),
-    onSuccess: (added) => {
-      // Checking every login again takes a while.
-      cache.setQueryData(
-        loginsQuery.queryKey,
-        (all) => all && [...all.filter(({ login }) => login !== added.login), added],
-      );
-      setDraft({});
-      close();
-    },
-  });
+  const add = async () => {
+    const body = { client: values.client, name: values.name.trim(), home: unquoted(values.home) || undefined };
+    const added = await answer(api.POST("/api/v1/logins", { body }));
+    // Checking every login again takes a while, and a check that is under way may be from before.
+    await cache.cancelQueries({ queryKey: loginsQuery.queryKey, exact: true });
+    cache.setQueryData(
+      loginsQuery.queryKey,
+      (all) => all && [...all.filter(({ login }) => login !== added.login), added],
+    );
+    setDraft({});
+  };
   return (
     <>
       <Button onClick={() => setOpen(true)}>Add a login</Button>
       {open && (
-        <FormDialog title="Add a login" verb="Add login" status={add} onSubmit={add.mutate} onClose={close}>
+        <Ask title="Add a login" verb="Add login" run={add} onClose={() => setOpen(false)}>
           <p className="muted">
             The new login shares your settings, skills and hooks, and never your credentials. You then sign in to it
             with <code>belay login signin</code>, in a terminal.
@@ -68,7 +60,7 @@ export function AddLogin({ clients }: { clients: Login[] }) {
               <FolderInput {...control} value={values.home} onChange={(home) => setDraft({ ...draft, home })} />
             )}
           </Field>
-        </FormDialog>
+        </Ask>
       )}
     </>
   );

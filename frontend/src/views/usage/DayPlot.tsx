@@ -1,6 +1,8 @@
 import { useEffect, useState } from "react";
+import type { TokenReport } from "../../api/types";
+import { counted } from "../../ui/counted";
 import { dayBars } from "./dayLook";
-import { compact, costText, dayNumber, dayText, stretch, sum, type TokenReport } from "./tally";
+import { compact, costText, dayNumber, dayText, stretch, sum } from "./tally";
 import { usePlot } from "./usePlot";
 
 /** A bar for each day's tokens. */
@@ -17,7 +19,7 @@ export function DayPlot({ report }: { report: TokenReport }) {
     plot.current?.setData([days, days.map((each) => sums.get(each) ?? 0)]);
   }, [plot, rows, first, last]);
 
-  const summary = `${compact(sum(totals))} tokens on ${rows.length} ${rows.length === 1 ? "day" : "days"}`;
+  const summary = `${compact(sum(totals))} tokens on ${counted(rows.length, "day")}`;
   const row = pointed === null ? undefined : rows[dates.indexOf(first + pointed)];
   const detail = row ? `${compact(sum(row))} tokens, ${costText(row)}` : "no calls";
   return (

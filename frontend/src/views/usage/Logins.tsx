@@ -46,7 +46,7 @@ function LoginItem({ login }: { login: Login }) {
   const remove = () => answer(api.DELETE("/api/v1/logins/{login}", forLogin(login.login)));
   const needsSignIn = login.installed && !login.signed_in;
   return (
-    <li className="login">
+    <li className="named-row login">
       <div className="login-name">
         <h3>{login.title}</h3>
         <small>{login.login}</small>
@@ -79,7 +79,7 @@ function LoginItem({ login }: { login: Login }) {
         )}
       </div>
       {asking && (
-        <Confirm title={`Remove ${login.title}?`} verb="Remove login" action={remove} onClose={() => setAsking(false)}>
+        <Confirm title={`Remove ${login.title}?`} verb="Remove login" run={remove} onClose={() => setAsking(false)}>
           Belay forgets the login. Its home stays, with its sign-in and its conversations.
         </Confirm>
       )}

@@ -2,12 +2,13 @@ import "./tokens.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api } from "../../api/client";
+import type { TokenReport, TokenRow } from "../../api/types";
 import { minute } from "../../time/format";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
 import { Sentence } from "../../ui/Sentence";
 import { DayPlot } from "./DayPlot";
-import { type Counts, compact, costText, kinds, type TokenReport, type TokenRow } from "./tally";
+import { type Counts, compact, costText, kinds } from "./tally";
 
 const groupings = { model: "Model", repo: "Repository", agent: "Agent", login: "Login", client: "Client", day: "Day" };
 
@@ -69,9 +70,7 @@ export function Tokens() {
             )}
             {report.problems.map((problem) => (
               <p key={problem} className="notice" data-tone="warning">
-                <span>
-                  Not counted: <Sentence text={problem} />
-                </span>
+                Not counted: <Sentence text={problem} />
               </p>
             ))}
           </>

@@ -10,6 +10,7 @@ import { Page } from "../../shell/Page";
 import { minute } from "../../time/format";
 import { Action } from "../../ui/Action";
 import { Loaded } from "../../ui/Loaded";
+import { Options } from "../../ui/Options";
 import { Section } from "../../ui/Section";
 import { Logins } from "./Logins";
 import { Tokens } from "./Tokens";
@@ -18,8 +19,7 @@ import { WindowHistory } from "./WindowHistory";
 const periods = { 24: "Last 24 hours", 168: "Last 7 days", 840: "Last 5 weeks" };
 const shortestPlotMs = 15 * minute;
 
-const probe = () =>
-  answer(api.POST("/api/v1/usage/probe", { body: {} })).finally(() => refresh(new Set(["usage", "login"])));
+const probe = () => answer(api.POST("/api/v1/usage/probe", { body: {} })).finally(() => refresh("usage", "login"));
 
 export function UsagePage() {
   const [hours, setHours] = useState(168);
@@ -31,11 +31,7 @@ export function UsagePage() {
       actions={
         <>
           <select aria-label="Period" value={hours} onChange={({ target }) => setHours(Number(target.value))}>
-            {Object.entries(periods).map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
+            <Options of={periods} />
           </select>
           <Action run={probe}>Refresh</Action>
         </>
@@ -83,7 +79,7 @@ function Plots({ all }: { all: Series[] }) {
 function LoginPlots({ login, windows, from, to }: { login: string; windows: Series[]; from: number; to: number }) {
   const title = useLogin(login)?.title ?? login;
   return (
-    <li className="login">
+    <li className="named-row login">
       <div className="login-name">
         <h3>{title}</h3>
         <small>{login}</small>

@@ -3,6 +3,7 @@ import type { Sample, Series } from "../../api/types";
 import { shownPercent } from "../../logins/gauge";
 import { clockTime } from "../../time/format";
 import { ClockTime } from "../../time/Time";
+import { counted } from "../../ui/counted";
 import { line, runs } from "./line";
 import { Plot } from "./Plot";
 
@@ -41,7 +42,7 @@ function summarise(samples: Sample[]): string {
   const percents = samples.map(({ used_percent }) => shownPercent(used_percent));
   const resets = runs(samples).length - 1;
   const peak = percents.reduce((most, each) => Math.max(most, each), 0);
-  return `Latest ${percents.at(-1)}%, peak ${peak}%${resets > 0 ? `, ${resets} ${resets === 1 ? "reset" : "resets"}` : ""}`;
+  return `Latest ${percents.at(-1)}%, peak ${peak}%${resets > 0 ? `, ${counted(resets, "reset")}` : ""}`;
 }
 
 function Readings({ samples }: { samples: Sample[] }) {

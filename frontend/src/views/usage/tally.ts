@@ -1,8 +1,6 @@
-import type { components } from "../../api/schema";
+import type { TokenReport, TokenRow } from "../../api/types";
 import { day } from "../../time/format";
 
-export type TokenReport = components["schemas"]["TokenReport"];
-export type TokenRow = components["schemas"]["TokenRow"];
 export type Counts = TokenReport["totals"];
 
 export const kinds = { input: "Input", output: "Output", cache_read: "Cache read", cache_write: "Cache write" };
