@@ -13,19 +13,12 @@ export default defineConfig({
     license: { fileName: "licences.txt" },
   },
   test: {
-    projects: [
-      { test: { name: "unit", include: ["src/**/*.test.ts"] } },
-      {
-        test: {
-          name: "browser",
-          include: ["test/**/*.test.ts"],
-          fileParallelism: false,
-          isolate: false, // Each file would load Playwright again.
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 60_000 } },
-        },
-      },
-    ],
+    // These only end a test that is stuck. On a busy machine everything takes ten times as long.
+    testTimeout: 900_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 120_000, interval: 100 } },
+    isolate: false, // Each file would load Playwright, and start a browser, again.
+    fileParallelism: false,
+    include: ["{src,test}/**/*.test.ts"],
   },
 });

@@ -5,7 +5,7 @@ import { button, expectAccessible, expectFits, expectText, hasFocus, row, sectio
 
 /** A client that works once ~/go exists, and notes each SHOUTED word of its prompt. */
 const script = `echo "mode $2 <img src=x> ${"long".repeat(40)}"
-until [ -e "$HOME/go" ]; do sleep 0.1; done
+until [ -e "$HOME/go" ]; do sleep 0.3; done
 echo "went on"
 mkdir -p notes .belay/card
 grep -o 'SAY_[A-Z]*' "$1" | sort -u >> "notes/$(basename "$PWD").txt"
@@ -101,7 +101,7 @@ test("cards are made, wait their turn, are reviewed on a phone, and land", async
     /Urgent Queued No. 1 in line .*See #1 .*Later Queued No. 2 in line/,
   );
   await expectText(section(page, "Leases held")).toContain("The whole repository #1 Fix the <b>cart");
-  await expectText(section(page, "Lease contention")).toMatch(/#3 Urgent \d+s behind #1 .*cart held \d+s/);
+  await expectText(section(page, "Lease contention")).toMatch(/#3 Urgent \d+[sm] behind #1 .*cart held \d+[sm]/);
   await expectAccessible(page);
 
   await row(page, "Queued", "Urgent").getByRole("link", { name: "See #1" }).click();
@@ -171,7 +171,7 @@ test("cards are made, wait their turn, are reviewed on a phone, and land", async
   expect(taker?.dir).toBe(dir);
   await demo.belay("end", taker?.name ?? "");
   await page.goBack();
-  await button(page, "Remove").click();
+  await button(page, /^Remove$/).click();
   await button(dialog, "Remove card").click();
   await button(dialog, "Save and remove").click();
   await expectText(dialog).toContain("The worktree was removed");

@@ -20,7 +20,7 @@ test("conversations are listed, searched, filtered and continued", async ({ page
 
   const rows = page.getByRole("list", { name: "Conversations" }).getByRole("listitem");
   await expect.poll(() => rows.count()).toBe(50);
-  await expectText(rows.first()).toMatch(/^Add a <b>checkout<\/b> page Pi shop.* 2h( \dm)? ago/);
+  await expectText(rows.first()).toMatch(/^Add a <b>checkout<\/b> page Pi shop.* 2h( \d+m)? ago/);
   await button(page, "Show more").click();
   await expectText(rows.last()).toContain("Chore 55");
   await button(page, "Show more").waitFor({ state: "detached" });
@@ -28,6 +28,9 @@ test("conversations are listed, searched, filtered and continued", async ({ page
   await page.getByLabel("Repository").fill("blog");
   await expectText(rows.first()).toContain("Chore 1 ");
   const search = page.getByLabel("Search conversations");
+  await search.fill("%41");
+  await page.waitForURL(/search=%2541/);
+  expect(await search.inputValue()).toBe("%41");
   await search.fill('"centimes');
   await expectText(page.getByRole("main")).toContain("No conversation matches");
   await page.getByLabel("Repository").fill("");

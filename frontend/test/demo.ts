@@ -1,6 +1,8 @@
 import { execFile, spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -22,13 +24,27 @@ type MockState = {
   resetAt?: number;
 };
 
+/** A free port, below those that the system gives to whoever asks for any. */
+async function unassignedPort(): Promise<number> {
+  const port = randomInt(20_000, 30_000);
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch {
+    return unassignedPort();
+  }
+  await once(server.close(), "close");
+  return port;
+}
+
 export type Demo = Awaited<ReturnType<typeof startDemo>>;
 
 /** Runs the built `belay demo`: a real daemon and real clients in a throwaway home, talking to the model mock. */
-export async function startDemo({ idle = true } = {}) {
+export async function startDemo(idle: boolean) {
   const home = await mkdtemp(join(tmpdir(), "belay-board-"));
   const child = spawn(program, ["demo", "--json", ...(idle ? ["--idle"] : [])], {
-    env: { HOME: home, PATH: path.join(delimiter) },
+    // No test runs Grok, and each look at the logins would start it.
+    env: { HOME: home, PATH: path.join(delimiter), BELAY_GROK_BIN: join(home, "grok") },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit").finally(() => rm(home, { recursive: true }));
@@ -38,9 +54,6 @@ export async function startDemo({ idle = true } = {}) {
   ]);
   const world: World = JSON.parse(line);
   const env = Object.fromEntries(world.env.map((entry) => entry.split(/=(.*)/s, 2)));
-  const { origin, port } = new URL(world.url);
-  // The demo took a free port. A daemon that is restarted must come back on it, as one with a configured port does.
-  env.BELAY_PORT = port;
 
   const belay = async (...args: string[]) =>
     (await promisify(execFile)(program, args, { env, cwd: world.dir })).stdout.trim();
@@ -49,10 +62,21 @@ export async function startDemo({ idle = true } = {}) {
   return {
     dir: world.dir,
     home: env.HOME as string,
-    origin,
+    origin: new URL(world.url).origin,
     belay,
     agents,
     agent: async (name: string) => (await agents()).find((agent) => agent.name === name),
+    /** Restarts the daemon on a port that is still its own after the next restart. */
+    async fixPort() {
+      await belay("down");
+      env.BELAY_PORT = String(await unassignedPort());
+      await belay("up");
+    },
+    /** Writes a file in one step, so that the daemon never sees half of it. */
+    async put(file: string, text: string, mode?: number) {
+      await writeFile(join(home, "next"), text, { mode });
+      await rename(join(home, "next"), file);
+    },
     async steer(account: "claude" | "codex" | "pi", state: MockState) {
       const response = await fetch(`${world.mock}/${account}/_control`, {
         method: "POST",

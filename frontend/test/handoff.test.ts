@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { button, expectAccessible, expectText, row, screen, section, tab, test } from "./browser";
+import { button, expectAccessible, expectSoon, expectText, row, screen, section, tab, test } from "./browser";
 import type { Demo } from "./demo";
 
 const task = "Add a checkout page";
@@ -29,7 +29,7 @@ test("a wall moves the task to Codex, the board says why and until when, and one
 
   await tab(page, "Board").click();
   const claude = row(page, "Logins", "Claude Code");
-  await expectText(claude).toMatch(/5h 80% used, resets in 2h 2\dm Read (just now|\dm ago) 7d 10% .*pace/);
+  await expectText(claude).toMatch(/5h 80% used, resets in 2h [12]\dm Read (just now|\d+m ago) 7d 10% .*pace/);
 
   await demo.steer("claude", { mode: "wall", resetAt });
   await row(page, "Agents", "shop").click();
@@ -44,6 +44,8 @@ test("a wall moves the task to Codex, the board says why and until when, and one
   await expectText(handoff).toMatch(/limit.*Claude Code is back in 2h \d+m\. Done/);
   await expectText(section(page, "Timeline")).toContain("Codex");
 
+  // The terminal goes first: the checks below resize the window, and Codex can crash if it is resized while it draws.
+  await button(page, "Thread").click();
   await button(handoff, "View bundle").click();
   const bundle = await page.getByRole("textbox", { name: "Bundle" }).inputValue();
   expect(bundle).toContain(task);
@@ -51,7 +53,6 @@ test("a wall moves the task to Codex, the board says why and until when, and one
   await expectAccessible(page);
   await page.keyboard.press("Escape");
 
-  await button(page, "Thread").click();
   await expectText(page.getByRole("log")).toMatch(
     /The form is in place\..*discount codes.*Carrying on with the checkout/,
   );
@@ -88,7 +89,7 @@ test("a hand-off waits for the turn's end, can be cancelled, and can be made now
   await demo.steer("claude", { mode: "hang" });
   await demo.steer("codex", { text: "Carrying on with the checkout." });
   await startClaude(page, demo);
-  await expect.poll(() => demo.agent("shop")).toMatchObject({ state: "working" });
+  await expectSoon(() => demo.agent("shop")).toMatchObject({ state: "working" });
 
   const dialog = page.getByRole("dialog");
   await button(page, "Hand off to…").click();

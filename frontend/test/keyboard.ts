@@ -38,17 +38,21 @@ function watchFocus() {
   };
 }
 
-/** Tabs once round the page, or round its open dialog. Every control must be reached, and show that it has the focus. */
-export async function expectTabsRound(page: Page, where: string) {
+async function tabRound(page: Page) {
   const watch = await page.evaluateHandle(watchFocus);
-  let cameRound = false;
-  for (let left = await watch.evaluate(({ most }) => most); left > 0 && !cameRound; left--) {
+  for (let left = await watch.evaluate(({ most }) => most); left > 0; left--) {
     await page.keyboard.press("Tab");
-    cameRound = await watch.evaluate(({ stop }) => stop());
+    if (await watch.evaluate(({ stop }) => stop())) return watch.evaluate(({ faults }) => faults());
   }
-  expect.soft(await watch.evaluate(({ faults }) => faults()), where).toEqual([]);
-  expect.soft(cameRound, `${where} traps the focus`).toBe(true);
+  return ["the focus is trapped"];
 }
+
+/**
+ * Tabs round the page, or round its open dialog. Every control must be reached, and show that it has the focus. A page
+ * that changes during a round gets another.
+ */
+export const expectTabsRound = (page: Page, where: string) =>
+  expect.poll(() => tabRound(page), { message: where }).toEqual([]);
 
 /** Opens each kind of dialog that the view offers, tabs round it, and leaves it with Escape. */
 export async function expectDialogsReturnFocus(page: Page, tried: Set<string>) {

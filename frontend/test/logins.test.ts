@@ -1,7 +1,19 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { button, expectAccessible, expectFits, expectText, hasFocus, row, section, tab, test } from "./browser";
+import {
+  button,
+  expectAccessible,
+  expectFits,
+  expectPointedAt,
+  expectSoon,
+  expectText,
+  hasFocus,
+  row,
+  section,
+  tab,
+  test,
+} from "./browser";
 
 test("a login is added, offered, and removed, and readings are plotted", async ({ page, demo }) => {
   await tab(page, "Usage").click();
@@ -32,8 +44,9 @@ test("a login is added, offered, and removed, and readings are plotted", async (
 
   await tab(page, "Usage").click();
   const plot = page.getByRole("figure").filter({ hasText: "5h" });
-  await plot.getByRole("img", { name: "5h of Claude Code over time. Latest 42%, peak 42%" }).hover();
-  await expectText(plot).toContain("42% at ");
+  await expectPointedAt(plot.getByRole("img", { name: "5h of Claude Code over time. Latest 42%, peak 42%" })).toContain(
+    "42% at ",
+  );
   await plot.getByText("Readings").click();
   await plot.getByRole("cell", { name: "42%" }).waitFor();
 
@@ -70,9 +83,9 @@ test("the order is edited by keyboard, and settings are saved or refused, and au
   await page.keyboard.press("Enter");
   await page.getByLabel("Spend on metered logins").check();
   await button(page, "Save order").click();
-  await expect.poll(() => setting("order")).toEqual(["gemini@walled-only", "codex@below:70", "claude/opus"]);
-  await expect.poll(() => setting("logins.claude:work.reserve")).toBe(20);
-  await expect.poll(() => setting("handoff.may_spend")).toBe(true);
+  await expectSoon(() => setting("order")).toEqual(["gemini@walled-only", "codex@below:70", "claude/opus"]);
+  await expectSoon(() => setting("logins.claude:work.reserve")).toBe(20);
+  await expectSoon(() => setting("handoff.may_spend")).toBe(true);
 
   const dialog = page.getByRole("dialog");
   await button(page, "Add a target").click();

@@ -1,12 +1,12 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { button, expectFits, expectText, row, screen, section, tab, test } from "./browser";
+import { button, expectFits, expectSoon, expectText, row, screen, section, tab, test } from "./browser";
 
 test("a message waits behind a draft, and can be read, dismissed and sent again", async ({ page, demo }) => {
   await demo.belay("claude", "--detach", "--name", "shop");
   await row(page, "Agents", "shop").click();
-  await expect.poll(() => demo.agent("shop")).toMatchObject({ state: "idle" });
+  await expectSoon(() => demo.agent("shop")).toMatchObject({ state: "idle" });
   await demo.belay("type", "shop", "half a thought");
   await expectText(screen(page)).toContain("half a thought");
 
@@ -39,18 +39,17 @@ test("a message waits behind a draft, and can be read, dismissed and sent again"
 test("a turn is interrupted, by itself or for a message, and a reset that fails says so", async ({ page, demo }) => {
   await demo.steer("codex", { mode: "hang" });
   await demo.belay("codex", "--detach", "--name", "shop");
-  // The board resizes the terminal, and Codex can crash if that happens while it draws.
-  await expect.poll(() => demo.agent("shop")).toMatchObject({ state: "idle" });
-  await row(page, "Agents", "shop").click();
-  await expectText(section(page, "Terminal")).toContain("Live");
+  await expectSoon(() => demo.agent("shop")).toMatchObject({ state: "idle" });
+  // The board's terminal would resize Codex, which can crash if that happens while it draws.
+  await page.goto(`${demo.origin}/agents/shop?view=thread`);
   await demo.belay("send", "shop", "Add a checkout page");
-  await expectText(screen(page)).toContain("to interrupt");
+  await expectSoon(() => demo.belay("screen", "shop")).toContain("to interrupt");
   const outcome = section(page, "Messages").getByRole("status");
   await page.getByLabel("Message to shop").fill("Use cents");
   await page.getByLabel("Interrupt a running turn").check();
   await button(page, /^Send$/).click();
   await expectText(outcome).toContain("Delivered");
-  await expect.poll(() => demo.agent("shop")).toMatchObject({ state: "working" });
+  await expectSoon(() => demo.agent("shop")).toMatchObject({ state: "working" });
 
   const conversation = section(page, "Conversation");
   await button(conversation, "Reset…").click();
@@ -67,14 +66,12 @@ test("a turn is interrupted, by itself or for a message, and a reset that fails 
 
 test("cron tasks are run and switched, and a broken one names its line", async ({ page, demo }) => {
   await tab(page, "Cron").click();
-  const example = (await page.locator("pre").innerText()).replace("*/30 * * * *", "0 0 1 1 *");
+  const farMonth = ((new Date().getMonth() + 6) % 12) + 1;
+  const example = (await page.locator("pre").innerText()).replace("*/30 * * * *", `0 0 1 ${farMonth} *`);
   const folder = join(demo.dir, ".belay", "cron");
   await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, "tests.yaml"), example.replace("npm test", "echo '<b>2 failed</b>'; exit 3"));
-  await writeFile(
-    join(folder, "broken.yaml"),
-    example.replace("name: tests", "name: broken").replace("0 0 1", "often"),
-  );
+  await demo.put(join(folder, "tests.yaml"), example.replace("npm test", "echo '<b>2 failed</b>'; exit 3"));
+  await demo.put(join(folder, "broken.yaml"), example.replace("name: tests", "name: broken").replace("0 0 1", "often"));
   await demo.belay("run", "--name", "shop", "--detach", "--", "cat");
   await demo.belay("trust");
 

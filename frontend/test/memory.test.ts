@@ -22,6 +22,7 @@ test("the owner turns memory on, curates it by hand, settles a dispute and erase
 
   await tab(page, "Memory").click();
   await expectText(section(page, "Turn memory on")).toContain("spends a login's quota");
+  await expect.poll(() => page.getByLabel("The repository's folder").inputValue()).toBe(demo.dir);
   await button(page, "Turn on").click();
   await expectText(entries).toContain("No entries yet");
   await button(summary, "Curate now").click();

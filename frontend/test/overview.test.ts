@@ -1,4 +1,4 @@
-import { rm, writeFile } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { expect } from "vitest";
 import { button, expectAccessible, expectText, hasFocus, row, screen, section, test } from "./browser";
 
@@ -58,9 +58,9 @@ test("an update between press and release does not move the button from under th
   for (const name of ["first", "second"]) await demo.belay("run", "--name", name, "--detach", "--", "cat");
   await demo.belay("end", "first");
   await button(page, "Remove first").waitFor();
-  await button(page, "End second").hover();
   await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.clock.pauseAt(Date.now() + 600_000);
+  await button(page, "End second").hover();
   await page.mouse.down();
   await demo.belay("rm", "first");
   // Well short of the longest press, whatever this machine's speed.
@@ -85,14 +85,14 @@ test("a first run finds a client, signs in and starts an agent, which the palett
   demo,
 }) => {
   const program = `${demo.home}/claude`;
-  for (const client of ["claude", "gemini", "pi", "grok", "codex"]) {
+  for (const client of ["claude", "gemini", "pi", "codex"]) {
     await demo.belay("config", "set", `clients.${client}.bin`, `${demo.home}/${client}`);
   }
   await rm(`${demo.home}/.belay/demo`);
   await page.reload();
   await expectText(section(page, "Your clients")).toMatch(/No client is installed.*npm install -g @anthropic-ai/);
 
-  await writeFile(program, signInStub, { mode: 0o755 });
+  await demo.put(program, signInStub, 0o755);
   await button(page, "Sign in to Claude Code").click();
   await expectText(screen(page)).toContain("Paste the code");
   await screen(page).click({ force: true });

@@ -2,7 +2,7 @@ import { readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
-import { button, expectAccessible, expectText, hasFocus, screen, tab, test } from "./browser";
+import { button, expectAccessible, expectSoon, expectText, hasFocus, screen, tab, test } from "./browser";
 import type { Demo } from "./demo";
 import { assistant, Session, thought, toolCall, toolResult, user } from "./session";
 
@@ -126,14 +126,14 @@ test("the reader keeps a person's place, and their view of a file that was repla
 
 test("a reply goes to the real Pi, and its answers come back whole, in order and once", async ({ page, demo }) => {
   await demo.belay("pi", "--detach", "--name", "shop", "Add a checkout page");
-  await expect.poll(() => demo.belay("history", "--json")).toContain("Add a checkout page");
+  await expectSoon(() => demo.belay("history", "--json")).toContain("Add a checkout page");
   await tab(page, "Conversations").click();
   await page.getByRole("link", { name: "Add a checkout page" }).click();
   const log = page.getByRole("log");
   await expectText(entries(page, "assistant")).toContain("Done.");
 
   // The path: a message, a call whose result is late, and an answer.
-  const command = "until [ -e go ]; do sleep 0.05; done; echo $((6 * 7)) passed";
+  const command = "until [ -e go ]; do sleep 0.3; done; echo $((6 * 7)) passed";
   await demo.steer("pi", { tool: { name: "bash", input: { command } } });
   const composer = page.getByLabel("Message to shop");
   await composer.fill("Run the tests");
@@ -166,7 +166,7 @@ test("a reply goes to the real Pi, and its answers come back whole, in order and
   await expectText(page.getByRole("alert")).toContain("This view is no longer current.");
   await demo.steer("pi", { text: "A clean slate." });
   await demo.belay("send", "shop", "Start over");
-  await expect.poll(() => demo.belay("history", "--json")).toContain("Start over");
+  await expectSoon(() => demo.belay("history", "--json")).toContain("Start over");
   expect(page.url()).toBe(address);
   expect(await log.innerText()).toMatch(/^(?!.*clean slate).*MIDDLE/s);
   await expectAccessible(page);

@@ -5,12 +5,12 @@ import { expect } from "vitest";
 import { button, expectAccessible, expectText, narrow, row, screen, section, tab, test, wide } from "./browser";
 
 test("a guest on a phone and an operator get their own boards, and are refused nothing", async ({
-  browser,
+  newPage,
   page,
   demo,
 }) => {
   const dialog = page.getByRole("dialog");
-  const faults: string[] = [];
+  const refused: string[] = [];
   /** Adds a person in Settings, and opens the link that it shows. */
   const invite = async (name: string, role: string, device: BrowserContextOptions) => {
     await button(page, "Add a person").click();
@@ -19,9 +19,8 @@ test("a guest on a phone and an operator get their own boards, and are refused n
     await expectText(dialog).toContain("is running code as you");
     await button(dialog, "Add and show the link").click();
     await dialog.getByAltText("QR code").waitFor();
-    const theirs = await browser.newPage(device);
-    theirs.on("pageerror", (error) => faults.push(error.message));
-    theirs.on("response", (response) => response.status() === 403 && faults.push(`${name}: 403 ${response.url()}`));
+    const theirs = await newPage(device);
+    theirs.on("response", (response) => response.status() === 403 && refused.push(`${name}: ${response.url()}`));
     await theirs.goto(await dialog.getByText(/^http/).innerText());
     await button(dialog, "Done").click();
     return theirs;
@@ -103,7 +102,7 @@ test("a guest on a phone and an operator get their own boards, and are refused n
   await expectText(operator.getByRole("group", { name: "Changes", exact: true })).toContain("note.txt");
   await button(operator, "Approve").click();
   await expectText(section(operator, "Reviews")).toContain("by ola");
-  expect(faults).toEqual([]);
+  expect(refused).toEqual([]);
 
   await tab(page, "Settings").click();
   await button(page, "Role… (ola)").click();
@@ -120,5 +119,4 @@ test("a guest on a phone and an operator get their own boards, and are refused n
   await expectText(guest.getByRole("main")).toContain("not signed in");
   await dialog.getByAltText("QR code").waitFor();
   await expectAccessible(page);
-  await Promise.all([guest.close(), operator.close()]);
 });

@@ -1,12 +1,24 @@
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { button, expectAccessible, expectFits, expectText, hasFocus, row, screen, section, test } from "./browser";
+import {
+  button,
+  expectAccessible,
+  expectFits,
+  expectSoon,
+  expectText,
+  hasFocus,
+  row,
+  screen,
+  section,
+  signIn,
+  test,
+} from "./browser";
 import type { Demo } from "./demo";
 
 async function openShell(page: Page, demo: Demo) {
   await demo.belay("run", "--name", "shell", "--detach", "--", "sh");
   await row(page, "Agents", "shell").click();
-  await expectText(section(page, "Terminal")).toContain("Live");
+  await expectText(section(page, "Terminal")).toMatch(/[$#].* Live/);
 }
 
 async function enter(page: Page, line: string) {
@@ -30,6 +42,9 @@ test("the keyboard alone reaches a terminal, types in it and leaves it", async (
   await enter(page, "echo café $((6 * 7))");
   await expectText(screen(page)).toContain("café 42");
 
+  await page.keyboard.press("Tab");
+  expect(await hasFocus(terminal.locator("textarea"))).toBe(true);
+  await expectText(section(page, "Terminal")).toContain("F6 to leave");
   await page.keyboard.press("F6");
   expect(await hasFocus(terminal)).toBe(true);
   await page.keyboard.press("Tab");
@@ -44,19 +59,19 @@ test("the terminal takes the size of the window, and keeps its last screen", asy
   await page.getByRole("application").click();
   await enter(page, "echo sized");
   const cols = async () => JSON.parse(await demo.belay("screen", "shell", "--json")).cols;
-  await expect.poll(cols).toBeGreaterThan(100);
+  await expectSoon(cols).toBeGreaterThan(100);
   await page.setViewportSize({ width: 600, height: 800 });
-  await expect.poll(cols).toBeLessThan(80);
+  await expectSoon(cols).toBeLessThan(80);
 
   await enter(page, "echo last $((1 + 1)); exit 3");
   await expectText(section(page, "Terminal")).toContain("ended with exit code 3");
   await expectText(screen(page)).toContain("last 2");
 });
 
-test("a screen sized by a larger viewer is shown whole", async ({ browser, page, demo }) => {
+test("a screen sized by a larger viewer is shown whole", async ({ newPage, page, demo }) => {
   await openShell(page, demo);
-  const larger = await browser.newPage({ viewport: { width: 1920, height: 1200 } });
-  await larger.goto(await demo.belay("open", "--print"));
+  const larger = await newPage({ viewport: { width: 1920, height: 1200 } });
+  await signIn(larger, demo);
   await row(larger, "Agents", "shell").click();
   await expectText(section(larger, "Terminal")).toContain("Live");
   await larger.getByRole("application").click();
@@ -67,7 +82,6 @@ test("a screen sized by a larger viewer is shown whole", async ({ browser, page,
   await expect.poll(async () => (await lines(page)) - (await lines(larger))).toBe(0);
   const hidden = (host: Element) => [host.scrollWidth - host.clientWidth, host.scrollHeight - host.clientHeight];
   await expect.poll(() => page.getByRole("application").evaluate(hidden)).toEqual([0, 0]);
-  await larger.close();
 });
 
 test("Ctrl+C copies a selection, and otherwise interrupts", async ({ page, demo }) => {
@@ -129,7 +143,10 @@ test("End asks first, and Remove clears the agent away", async ({ page, demo }) 
   expect(await demo.agents()).toEqual([]);
 });
 
-test("the board says when the daemon is away, and recovers with its terminal", async ({ page, demo }) => {
+test("the board says when the daemon is away, and recovers with its terminal", async ({ newPage, demo }) => {
+  await demo.fixPort();
+  const page = await newPage();
+  await signIn(page, demo);
   await openShell(page, demo);
   await page.getByRole("application").click();
   await enter(page, "echo before $((1 + 1))");
@@ -141,7 +158,7 @@ test("the board says when the daemon is away, and recovers with its terminal", a
   await expectAccessible(page);
 
   await demo.belay("up");
-  await page.getByRole("alert").waitFor({ state: "detached" });
+  await page.getByRole("alert").first().waitFor({ state: "detached" });
   await expectText(section(page, "Terminal")).toContain("Live");
   await enter(page, "echo after $((2 + 2))");
   await expectText(screen(page)).toContain("after 4");

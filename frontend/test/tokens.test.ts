@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { day } from "../src/time/format";
-import { expectFits, expectText, section, tab, test } from "./browser";
+import { expectFits, expectPointedAt, expectText, section, tab, test } from "./browser";
 
 const reply = (daysAgo: number, model: string, output_tokens: number) =>
   JSON.stringify({
@@ -25,8 +25,9 @@ test("tokens are plotted for four weeks or all time, and broken down", async ({ 
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, "01990000-0000-7000-8000-000000000001.jsonl"), replies.join("\n"));
   await page.reload();
-  await tokens.getByRole("img", { name: "Tokens by day. 2.5M tokens on 2 days" }).hover();
-  await expectText(tokens.getByRole("figure")).toMatch(/^Over \$30\.00 \w+ \d+, \d{4}: /);
+  await expectPointedAt(tokens.getByRole("img", { name: "Tokens by day. 2.5M tokens on 2 days" })).toMatch(
+    /^Over \$30\.00 \w+ \d+, \d{4}: /,
+  );
   await expectText(tokens.getByRole("table")).toContain(
     "claude-sonnet-4-6 0 2M 0 0 $30.00 <b>new</b> 0 500K 0 0 No price Total 0 2.5M 0 0 Over $30.00",
   );

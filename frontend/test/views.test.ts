@@ -1,18 +1,10 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { test as base, expectAccessible, expectText, hasFocus, row, section } from "./browser";
-import { type Demo, startDemo } from "./demo";
+import { expectAccessible, expectSoon, expectText, hasFocus, row, section, test } from "./browser";
 import { expectDialogsReturnFocus, expectTabsRound } from "./keyboard";
 
-const test = base.extend<{ demo: Demo }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
-  demo: async ({}, use) => {
-    const demo = await startDemo({ idle: false });
-    await use(demo);
-    await demo.stop();
-  },
-});
+test.override({ idle: false });
 
 // The list is read as text, since its components load only in a browser.
 const list = readFileSync(new URL("../src/views/index.ts", import.meta.url), "utf8");
@@ -26,10 +18,7 @@ async function loaded(page: Page) {
   await page.locator(".loading").first().waitFor({ state: "detached" });
 }
 
-test("every view passes axe in both themes, and works by keyboard alone", { timeout: 400_000 }, async ({
-  page,
-  demo,
-}) => {
+test("every view passes axe in both themes, and works by keyboard alone", async ({ page, demo }) => {
   const main = page.getByRole("main");
   const [visited, dialogs] = [new Set<string>(), new Set<string>()];
 
@@ -55,6 +44,8 @@ test("every view passes axe in both themes, and works by keyboard alone", { time
   }
 
   await expectText(row(page, "Agents", "checkout")).toMatch(/Codex · leg 2.*Idle/);
+  // Until then, no view links to a conversation.
+  await expectSoon(() => demo.belay("history", "--json")).toContain("Add a checkout");
   await page.keyboard.press("Tab");
   expect(await hasFocus(page.getByRole("link", { name: "Skip to the content" }))).toBe(true);
   await page.keyboard.press("Enter");
@@ -74,13 +65,4 @@ test("every view passes axe in both themes, and works by keyboard alone", { time
   await page.goto(`${demo.origin}/settings`);
   await page.getByRole("navigation", { name: "Sections" }).getByRole("link", { name: "Curator models" }).press("Enter");
   await expect.poll(() => hasFocus(section(page, "Curator models"))).toBe(true);
-
-  await page.goto(`${demo.origin}/agents/checkout`);
-  const terminal = page.getByRole("application");
-  await expectText(section(page, "Terminal")).toMatch(/Live .*F6 to leave/);
-  await terminal.press("Enter");
-  await page.keyboard.press("Tab");
-  expect(await hasFocus(terminal.locator("textarea"))).toBe(true);
-  await page.keyboard.press("F6");
-  expect(await hasFocus(terminal)).toBe(true);
 });

@@ -3,7 +3,7 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "vitest";
-import { button, expectAccessible, expectFits, expectText, row, section, tab, test } from "./browser";
+import { button, expectAccessible, expectFits, expectSoon, expectText, row, section, tab, test } from "./browser";
 
 test("two agents overlap, one lands, the other bounces, and removal loses nothing", async ({ page, demo }) => {
   const start = async (name: string) =>
@@ -22,7 +22,7 @@ test("two agents overlap, one lands, the other bounces, and removal loses nothin
   await row(page, "Agents", "ann").getByRole("link", { name: "1 file" }).click();
   const diff = section(page, "Diff");
   await expectText(diff).toMatch(/README.md Conflict \+1 −0 @@ .* 1 <img src=x> long\w+ 1 2 # Shop/);
-  await writeFile(join(ann, "big.txt"), "line\n".repeat(50_000));
+  await demo.put(join(ann, "big.txt"), "line\n".repeat(50_000));
   await diff.getByText("big.txt").click();
   await button(diff, "Show more lines").click();
   await expect.poll(() => diff.locator("ins").count()).toBe(2000);
@@ -36,7 +36,7 @@ test("two agents overlap, one lands, the other bounces, and removal loses nothin
   };
   await button(worktree, "Set up again").click();
   await expectText(worktree).toContain("Copied 0 files.");
-  await land("until [ -e ~/go ]; do sleep 0.1; done; echo '<b>2' failed; false");
+  await land("until [ -e ~/go ]; do sleep 0.3; done; echo '<b>2' failed; false");
   await expectText(worktree).toMatch(/Landing .*test/i);
   await writeFile(join(demo.home, "go"), "");
   await expectText(worktree).toMatch(/Bounced .*<b>2 failed/);
@@ -86,5 +86,5 @@ test("two agents overlap, one lands, the other bounces, and removal loses nothin
   await dialog.getByLabel("Name").fill("di");
   await button(dialog, "Start agent").click();
   await expectText(worktree).toContain("belay/di lands on");
-  await expect.poll(() => demo.agent("di")).toMatchObject({ changes: { files: 1 }, overlaps: [{ files: ["note"] }] });
+  await expectSoon(() => demo.agent("di")).toMatchObject({ changes: { files: 1 }, overlaps: [{ files: ["note"] }] });
 });
