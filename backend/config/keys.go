@@ -179,8 +179,10 @@ func canonical(name string) string {
 
 // Variable is the environment variable that sets a key: BELAY_HANDOFF_AUTO, BELAY_CLAUDE_BIN.
 func Variable(name string) string {
-	return "BELAY_" + strings.ToUpper(strings.NewReplacer(".", "_", "-", "_").Replace(strings.TrimPrefix(name, "clients.")))
+	return "BELAY_" + strings.ToUpper(underscores.Replace(strings.TrimPrefix(name, "clients.")))
 }
+
+var underscores = strings.NewReplacer(".", "_", "-", "_")
 
 // Names lists the settings, with each client in turn for CLIENT and LOGIN.
 func (s Source) Names() (names []string) {

@@ -4,6 +4,7 @@ package event
 import (
 	"context"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -95,9 +96,10 @@ func (l *Log) Follower(ctx context.Context) func(each func(wire.Event)) {
 
 // Follow calls each for every event after an id, until ctx ends or each fails.
 func (l *Log) Follow(ctx context.Context, after int64, each func(wire.Event) error) error {
+	const page = 500
 	for {
 		grown := l.Grown()
-		events, err := l.read(ctx, `id > ? ORDER BY id LIMIT 500`, after)
+		events, err := l.read(ctx, `id > ? ORDER BY id LIMIT `+strconv.Itoa(page), after)
 		if err != nil {
 			return err
 		}
@@ -107,7 +109,7 @@ func (l *Log) Follow(ctx context.Context, after int64, each func(wire.Event) err
 			}
 			after = event.ID
 		}
-		if len(events) > 0 {
+		if len(events) == page {
 			continue
 		}
 		select {

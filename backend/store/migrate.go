@@ -27,7 +27,8 @@ func open(ctx context.Context, path string, migrations fs.FS) (*DB, error) {
 	}
 	readers := connect(path, "_pragma=query_only(1)")
 	readers.SetMaxOpenConns(4)
-	return &DB{Querier: readers, readers: readers, writer: writer}, nil
+	readers.SetMaxIdleConns(4) // A new one would read the schema again.
+	return &DB{Querier: prepare(readers), readers: readers, writer: writer}, nil
 }
 
 func migrate(ctx context.Context, writer *sqlx.DB, path string, migrations fs.FS) error {
