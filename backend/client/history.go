@@ -15,6 +15,12 @@ type Historian interface {
 	List(home fs.FS) ([]Stored, error)
 }
 
+// Housekeeper is a Historian that writes other files beside its conversations, even when it is idle.
+type Housekeeper interface {
+	// IsHousekeeping reports whether a change to the file at path cannot change what List finds.
+	IsHousekeeping(path string) bool
+}
+
 // Skimmer is a Historian whose transcripts can be read.
 type Skimmer interface {
 	// Skim folds one record into a summary, and returns what the person and the model said in it, without tool calls,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io/fs"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -42,6 +43,11 @@ func (Client) List(home fs.FS) (found []client.Stored, err error) {
 		err = nil
 	}
 	return found, err
+}
+
+// IsHousekeeping implements client.Housekeeper, for Codex's databases and their logs.
+func (Client) IsHousekeeping(path string) bool {
+	return strings.HasPrefix(filepath.Ext(path), ".sqlite")
 }
 
 // Skim implements client.Skimmer.

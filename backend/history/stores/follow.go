@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/client"
 	"belay/backend/clock"
 	"belay/backend/loop"
 )
@@ -90,18 +90,15 @@ func (s *Service) changed(home Home) {
 	}
 }
 
-// isHousekeeping tells the databases that a client keeps beside its conversations. It writes them even when idle, and
-// none is read here.
-func isHousekeeping(path string) bool { return strings.HasPrefix(filepath.Ext(path), ".sqlite") }
-
 // watch follows those of a home's folders that changed last.
 func (s *Service) watch(home Home, folders map[string]time.Time) {
 	wanted := slices.SortedFunc(maps.Keys(folders), func(a, b string) int { return folders[b].Compare(folders[a]) })
 	wanted = wanted[:min(len(wanted), mostWatched())]
 	s.watching.Lock()
 	defer s.watching.Unlock()
+	housekeeper, _ := home.Client().(client.Housekeeper)
 	changed := func(path string) {
-		if !isHousekeeping(path) {
+		if housekeeper == nil || !housekeeper.IsHousekeeping(path) {
 			s.changed(home)
 		}
 	}
