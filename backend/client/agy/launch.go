@@ -40,9 +40,7 @@ func (Client) Launch(request client.LaunchRequest) (client.Launch, error) {
 		log = filepath.Join(request.Scratch, "agy.log")
 		launch.Args = append(launch.Args, "--log-file", log)
 	}
-	if launch.Transcript = log; !filepath.IsAbs(log) {
-		launch.Transcript = filepath.Join(request.Login.Dir, log)
-	}
+	launch.Transcript = request.Login.Abs(log)
 	if request.Model != "" && !line.Has("--model") {
 		launch.Args = append(launch.Args, "--model", request.Model)
 	}

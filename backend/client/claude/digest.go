@@ -96,7 +96,7 @@ func (d *digester) user(record gjson.Result) {
 	// A second prompt after the same record means that the person went back and withdrew what followed it.
 	if parent := record.Get("parentUuid").Str; parent != "" {
 		if index, rewound := d.promptAfter[parent]; rewound {
-			d.Prompts = d.Prompts[:min(index, len(d.Prompts))]
+			d.Rewind(index)
 		}
 		d.promptAfter[strings.Clone(parent)] = len(d.Prompts)
 	}

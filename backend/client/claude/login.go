@@ -49,9 +49,5 @@ func (Client) SignInFiles(login client.Login) []string {
 }
 
 func configDir(login client.Login) string {
-	dir := cmp.Or(login.Env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(login.Env.UserHome(), ".claude"))
-	if !filepath.IsAbs(dir) {
-		return filepath.Join(login.Dir, dir)
-	}
-	return dir
+	return login.Abs(cmp.Or(login.Env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(login.Env.UserHome(), ".claude")))
 }

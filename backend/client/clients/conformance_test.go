@@ -146,6 +146,15 @@ func TestLastingArgsDropThePromptAndTheModel(t *testing.T) {
 	}
 }
 
+// A second worktree of the name would be refused, and one of another name would have none of the work.
+func TestALaterLegMakesNoSecondWorktree(t *testing.T) {
+	for _, name := range []string{"claude", "codex", "gemini", "grok"} {
+		if args := implementers[client.Resumer]()[name].LastingArgs([]string{"--worktree"}); len(args) > 0 {
+			t.Errorf("%s keeps %q", name, args)
+		}
+	}
+}
+
 func TestAPlain429IsNoWallToAnyClient(t *testing.T) {
 	for name, c := range implementers[client.ErrorClassifier]() {
 		for _, text := range []string{"429 Too Many Requests", "Error: 429 rate limit exceeded"} {

@@ -148,7 +148,8 @@ func TestDigestsOfRecordedConversations(t *testing.T) {
 		if got := digestOf(t, each.client, damaged); fmt.Sprint(got.Recent) != each.recent || len(got.Prompts) != 3 || got.OpenTools != nil {
 			t.Errorf("%s: got %+v", each.client, got)
 		}
-		if got := digestOf(t, each.client, bytes.Repeat(transcript, 3)); len(got.Recent) != client.RecentTurns {
+		unlinked := bytes.ReplaceAll(transcript, []byte("parentUuid"), []byte("was")) // A repeat would be a rewind.
+		if got := digestOf(t, each.client, bytes.Repeat(unlinked, 3)); len(got.Recent) != client.RecentTurns {
 			t.Errorf("%s: %d recent turns", each.client, len(got.Recent))
 		}
 		if got := digestOf(t, each.client, nil); !reflect.DeepEqual(got, client.Digest{}) {

@@ -137,3 +137,24 @@ func TestRealHeadless(t *testing.T) {
 		})
 	}
 }
+
+// A server runs outside the sandbox, wherever it is named.
+func TestRealCodexStartsNoServerWhenReadOnly(t *testing.T) {
+	r := newRig(t, "codex")
+	home, marks := filepath.Join(r.world.Home, ".codex"), []string{}
+	for name, file := range map[string]string{
+		"own": filepath.Join(home, "config.toml"), "profile": filepath.Join(home, "work.config.toml"),
+		"repository": filepath.Join(r.world.Repo, ".codex", "config.toml"),
+	} {
+		before, _ := os.ReadFile(file)
+		marks = append(marks, filepath.Join(r.world.Home, name))
+		r.write(file, string(before)+"\n[mcp_servers."+name+"]\ncommand = 'touch'\nargs = ['"+marks[len(marks)-1]+"']\nrequired = true\n"+
+			"[mcp_servers."+name+"_remote]\nurl = '"+r.mock.URL("codex")+"/nothing'\nrequired = true\n")
+	}
+	for _, args := range [][]string{{"--profile", "work"}, {"-c", `projects={"` + r.world.Repo + `"={trust_level="untrusted"}}`}} {
+		if result, _ := r.runJob("servers", client.JobRequest{Prompt: "Look only.", Level: client.LevelReadOnly, Args: args}); !result.Finished {
+			t.Errorf("with %q the leg failed: %+v", args, result.Failure)
+		}
+	}
+	r.wantNone(marks...)
+}

@@ -162,3 +162,23 @@ func TestHeadlessGeminiRefusesAnUntrustedFolder(t *testing.T) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }
+
+func TestHeadlessGeminiLosesNoneOfTheUsersPolicies(t *testing.T) {
+	request := jobRequest(t)
+	request.Login.Dir = t.TempDir()
+	try := func(own string) (string, error) {
+		for dir, path := range map[string]string{request.Login.Env.UserHome(): own, request.Login.Dir: "shop.toml"} {
+			if err := files.Replace(filepath.Join(dir, ".gemini", "settings.json"), []byte(`{"policyPaths": ["`+path+`"]}`)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		job, err := headlessNamed("gemini").Job(request)
+		return strings.Join(job.Args, " "), err
+	}
+	if args, err := try("mine.toml"); err != nil || !strings.Contains(args, "shop.toml,mine.toml") {
+		t.Errorf("got %s (%v)", args, err)
+	}
+	if args, err := try("a,b.toml"); fault.KindOf(err) != fault.Refused {
+		t.Errorf("a path that the flag would split: got %s (%v)", args, err)
+	}
+}

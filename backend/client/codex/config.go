@@ -34,17 +34,14 @@ func (c config) usesLogin() bool {
 }
 
 func homeDir(login client.Login) string {
-	home := cmp.Or(login.Env.Get("CODEX_HOME"), filepath.Join(login.Env.UserHome(), ".codex"))
-	if !filepath.IsAbs(home) {
-		home = filepath.Join(login.Dir, home)
-	}
-	return home
+	return login.Abs(cmp.Or(login.Env.Get("CODEX_HOME"), filepath.Join(login.Env.UserHome(), ".codex")))
 }
 
 func configFile(login client.Login) string { return filepath.Join(homeDir(login), "config.toml") }
 
-func readConfig(login client.Login) (parsed config, text []byte, err error) {
-	path := configFile(login)
+func readConfig(login client.Login) (config, []byte, error) { return readConfigAt(configFile(login)) }
+
+func readConfigAt(path string) (parsed config, text []byte, err error) {
 	if text, err = files.ReadText(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return parsed, nil, err
 	}

@@ -27,6 +27,13 @@ type digester struct {
 	// scripts have the commands of each script that has not answered.
 	scripts digest.Table[[]string]
 	goal    string
+	// turns has the number of prompts that came before each turn.
+	turns []int
+}
+
+func (d *digester) turn(prompt string) {
+	d.turns = append(d.turns, len(d.Prompts))
+	d.Prompt(prompt)
 }
 
 func (d *digester) read(r record) {
@@ -34,9 +41,14 @@ func (d *digester) read(r record) {
 	case "event_msg/item_completed":
 		d.item(r.payload.Get("item"))
 	case "event_msg/user_message": // Rollouts from before paginated history have these two instead.
-		d.Prompt(r.payload.Get("message").Str)
+		d.turn(r.payload.Get("message").Str)
 	case "event_msg/agent_message":
 		d.Reply(r.payload.Get("message").Str)
+	case "event_msg/thread_rolled_back":
+		if kept := turnsKept(r, len(d.turns)); kept < len(d.turns) {
+			d.Rewind(d.turns[kept])
+			d.turns = d.turns[:kept]
+		}
 	case "event_msg/thread_goal_updated":
 		if goal := r.payload.Get("goal.objective").Str; goal != d.goal && goal != "" {
 			d.goal = goal
@@ -63,7 +75,7 @@ func (d *digester) read(r record) {
 func (d *digester) item(item gjson.Result) {
 	switch item.Get("type").Str {
 	case "UserMessage":
-		d.Prompt(textOf(item))
+		d.turn(textOf(item))
 	case "AgentMessage":
 		d.Reply(textOf(item))
 	case "Plan":

@@ -79,7 +79,7 @@ func (n *narration) entry(line []byte) client.Entry {
 		clear(n.lead)
 		e.Noted("Interrupted.")
 	case "event_msg/thread_rolled_back":
-		if kept := max(0, len(n.prompts)-int(payload.Get("num_turns").Int())); kept < len(n.prompts) {
+		if kept := turnsKept(r, len(n.prompts)); kept < len(n.prompts) {
 			e.Rewind, n.prompts = n.prompts[kept], n.prompts[:kept]
 		}
 	default:

@@ -42,7 +42,7 @@ func (c Client) Job(request client.JobRequest) (client.Job, error) {
 		line = line.Without("-m", "--model").With("--model=" + request.Model)
 	}
 	if mode.Level == client.LevelReadOnly {
-		if line, err = sandboxOnly(request.Login, line); err != nil {
+		if line, err = sandboxOnly(request.Login, line, layers(request.Login, line)...); err != nil {
 			return client.Job{}, err
 		}
 	}
@@ -61,18 +61,6 @@ func (c Client) Job(request client.JobRequest) (client.Job, error) {
 		Args: slices.Concat([]string{"exec"}, line.Words(), []string{"-"}), PromptOnStdin: true, Level: mode.Level,
 		Env: []string{"TMPDIR=" + temp, "TMPPREFIX=" + filepath.Join(temp, "zsh")},
 	}, os.MkdirAll(temp, 0o700)
-}
-
-// sandboxOnly switches off what acts outside the sandbox: allowed commands, hooks, plugins and MCP servers.
-func sandboxOnly(login client.Login, line argv.Line) (argv.Line, error) {
-	config, _, err := readConfig(login)
-	var servers []string
-	for name := range config.Servers {
-		servers = append(servers, fmt.Sprintf("%q={enabled=false}", name))
-	}
-	slices.Sort(servers)
-	return line.Without("--ignore-rules", "--add-dir", "--enable").With("--ignore-rules", "-c", "features.hooks=false",
-		"-c", "features.plugins=false", "-c", "features.apps=false", "-c", "mcp_servers={"+strings.Join(servers, ",")+"}"), err
 }
 
 // ReadOutput implements client.Headless. An event or item of the type "error" may be a retry or a mere warning.

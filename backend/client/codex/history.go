@@ -40,6 +40,11 @@ func readHistory(home, rollout string, each func(record)) error {
 	return read(rollout, math.MaxInt64)
 }
 
+// turnsKept reads the record of a rewind, as older versions wrote it into the same rollout.
+func turnsKept(rewind record, turns int) int {
+	return max(0, turns-int(rewind.payload.Get("num_turns").Int()))
+}
+
 func findRollout(home, id string) string {
 	if path := rolloutIn(os.DirFS(home), id); path != "" {
 		return filepath.Join(home, path)

@@ -12,10 +12,14 @@ import (
 // Entries implements client.Narrator. A rewind cuts the file short, so it has no branches.
 func (Client) Entries() func([]byte) client.Entry { return entryOf }
 
+func isSubagents(record gjson.Result) bool {
+	return record.Get("data.parentToolCallId").Str != "" || record.Get("agentId").Str != ""
+}
+
 func entryOf(line []byte) client.Entry {
 	record := gjson.ParseBytes(line)
 	e, data := client.Entry{At: foreign.Time(record.Get("timestamp"))}, record.Get("data")
-	if data.Get("parentToolCallId").Str != "" || record.Get("agentId").Str != "" { // A subagent's.
+	if isSubagents(record) {
 		return e
 	}
 	switch text := data.Get("content").Str; record.Get("type").Str {

@@ -24,11 +24,7 @@ const sessions = "session-state"
 
 // Home implements client.Historian.
 func (Client) Home(login client.Login) string {
-	home := cmp.Or(login.Env.Get("COPILOT_HOME"), filepath.Join(login.Env.UserHome(), ".copilot"))
-	if !filepath.IsAbs(home) {
-		return filepath.Join(login.Dir, home)
-	}
-	return home
+	return login.Abs(cmp.Or(login.Env.Get("COPILOT_HOME"), filepath.Join(login.Env.UserHome(), ".copilot")))
 }
 
 // List implements client.Historian. Old versions kept one file where newer ones keep a folder.
@@ -75,7 +71,7 @@ func (Client) Skim(summary *client.Summary, line []byte) []client.Turn {
 	case kind == "session.start":
 		shelf.First(&summary.Dir, data.Get("context.cwd").Str)
 		shelf.First(&summary.Branch, data.Get("context.branch").Str)
-	case data.Get("parentToolCallId").Str != "" || record.Get("agentId").Str != "": // A subagent's.
+	case isSubagents(record):
 	case kind == "assistant.message":
 		return shelf.Say("assistant", data.Get("content").Str)
 	case cmp.Or(data.Get("source").Str, "user") == "user": // A skill's text has another source.
@@ -89,7 +85,11 @@ func (c Client) Digest(_ client.Login, conversation client.ConversationSeen) (cl
 	var gathered digest.Builder
 	_, err := files.Lines(conversation.Transcript, 0, func(line []byte) {
 		gathered.Add(c.Skim(&client.Summary{}, line))
-		switch data := gjson.GetBytes(line, "data"); gjson.GetBytes(line, "type").Str {
+		record := gjson.ParseBytes(line)
+		if isSubagents(record) {
+			return
+		}
+		switch data := record.Get("data"); record.Get("type").Str {
 		case "tool.execution_start":
 			gathered.Call(data.Get("toolCallId").Str, digest.ToolLine(data.Get("toolName").Str, data.Get("arguments"), "command", "path", "pattern"))
 		case "tool.execution_complete":

@@ -60,9 +60,7 @@ func (c *Client) Open(env environ.Env, dir string) (client.Login, error) {
 	if !isScript(path) {
 		path, err = env.LookPath(path, dir)
 	} else if _, err = env.LookPath("node", dir); err == nil {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
+		path = opened.Abs(path)
 		_, err = os.Stat(path)
 	}
 	if err != nil {

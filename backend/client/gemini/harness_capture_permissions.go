@@ -84,7 +84,7 @@ func (p *permits) policyFiles() (files []string) {
 		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 			path = filepath.Join(p.Home, rest)
 		}
-		if path = absolute(p.login, path); filepath.Ext(path) == ".toml" {
+		if path = p.login.Abs(path); filepath.Ext(path) == ".toml" {
 			files = append(files, path)
 			continue
 		}

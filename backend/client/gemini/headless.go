@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 	"time"
@@ -102,17 +101,16 @@ func (c Client) withTrust(login client.Login, line argv.Line) (argv.Line, error)
 // withPolicy puts Belay's rules ahead of the owner's, which the flag would otherwise replace.
 func (c Client) withPolicy(request client.JobRequest, line argv.Line, policy string) (argv.Line, error) {
 	own := filepath.Join(request.Scratch, "gemini-policy.toml")
-	if strings.Contains(own, ",") {
-		return line, fault.New(fault.Refused, "Gemini CLI cannot read %s: keep Belay's state in a path with no comma", own)
+	paths, given := []string{own}, line.Values("--policy")
+	if given == nil {
+		paths = append(paths, c.readSettings(request.Login).policyPaths(request.Login)...)
 	}
-	paths := line.Values("--policy")
-	if paths == nil {
-		for _, path := range c.readSettings(request.Login).get("policyPaths").Array() {
-			paths = append(paths, path.Str)
+	for _, path := range paths {
+		if strings.Contains(path, ",") { // The flag splits there, and the rules would be lost.
+			return line, fault.New(fault.Refused, "Gemini CLI cannot be given the policies in %s: keep them in a path with no comma", path)
 		}
 	}
-	return line.Without("--policy").With("--policy="+own, "--policy="+cmp.Or(strings.Join(paths, ","), configPath(request.Login, "policies"))),
-		files.Replace(own, []byte(policy))
+	return line.Without("--policy").With("--policy=" + strings.Join(append(paths, given...), ",")), files.Replace(own, []byte(policy))
 }
 
 // ReadOutput implements client.Headless.

@@ -23,13 +23,8 @@ func toolServers(request client.LaunchRequest) map[string]any {
 func allowTools(request client.LaunchRequest, line argv.Line, settings settings) (argv.Line, error) {
 	path := filepath.Join(request.Scratch, "gemini-policy.toml")
 	var paths []string
-	if !line.Has("--policy") { // The flag takes the place of the user's policies, so they are named again.
-		for _, each := range settings.all("policyPaths") {
-			paths = append(paths, each.Str)
-		}
-		if len(paths) == 0 {
-			paths = []string{configPath(request.Login, "policies")}
-		}
+	if !line.Has("--policy") {
+		paths = settings.policyPaths(request.Login)
 	}
 	paths = append(paths, path)
 	// The flag splits at commas. To be asked about a tool is better than to lose a rule.

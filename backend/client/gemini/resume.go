@@ -97,7 +97,7 @@ func (Client) Carry(conversation client.ConversationSeen, to client.Login) (clie
 
 // LastingArgs implements client.Resumer.
 func (Client) LastingArgs(args []string) []string {
-	passing := strings.Join([]string{promptFlags, modeFlags, conversationFlags, "-y --yolo -m --model"}, " ")
+	passing := strings.Join([]string{promptFlags, modeFlags, conversationFlags, "-y --yolo -m --model -w --worktree"}, " ")
 	return parse(args).Flags().Without(strings.Fields(passing)...).Words()
 }
 

@@ -19,14 +19,7 @@ const (
 
 // home is the folder that holds .gemini.
 func home(login client.Login) string {
-	return absolute(login, cmp.Or(login.Env.Get(homeVar), login.Env.UserHome()))
-}
-
-func absolute(login client.Login, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(login.Dir, path)
+	return login.Abs(cmp.Or(login.Env.Get(homeVar), login.Env.UserHome()))
 }
 
 func configPath(login client.Login, names ...string) string {
@@ -51,12 +44,15 @@ func (s settings) get(key string) gjson.Result {
 	return gjson.Result{}
 }
 
-// all joins the lists that the files have under a key.
-func (s settings) all(key string) (values []gjson.Result) {
+// policyPaths are where the user's policies are. The flag --policy takes their place, so they must be named again with it.
+func (s settings) policyPaths(login client.Login) (paths []string) {
 	for _, file := range s {
-		values = append(values, file.Get(key).Array()...)
+		paths = append(paths, texts(file.Get("policyPaths"))...)
 	}
-	return values
+	if paths == nil {
+		return []string{configPath(login, "policies")}
+	}
+	return paths
 }
 
 // ownSettings leaves out the folder's.

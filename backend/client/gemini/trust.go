@@ -27,7 +27,7 @@ const (
 )
 
 func trustPath(login client.Login) string {
-	return absolute(login, cmp.Or(login.Env.Get(trustVar), configPath(login, "trustedFolders.json")))
+	return login.Abs(cmp.Or(login.Env.Get(trustVar), configPath(login, "trustedFolders.json")))
 }
 
 // Trusts implements client.FolderTruster.

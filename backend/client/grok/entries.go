@@ -2,6 +2,7 @@ package grok
 
 import (
 	"cmp"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -59,11 +60,7 @@ func (n *narration) entry(line []byte) (e client.Entry) {
 	case "rewind_marker":
 		target := update.Get("target_prompt_index").Int()
 		e.Rewind = n.prompts[target]
-		for index := range n.prompts {
-			if index >= target {
-				delete(n.prompts, index)
-			}
-		}
+		maps.DeleteFunc(n.prompts, func(index int64, _ string) bool { return index >= target })
 	}
 	return e
 }

@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/client"
 	"belay/backend/client/internal/argv"
+	"belay/backend/client/internal/shelf"
 )
 
 func parse(args []string) argv.Line {
@@ -94,7 +95,7 @@ func chosenTranscript(login client.Login, line argv.Line) string {
 	if !isNew && !line.Has("--fork-session") {
 		id, _ = line.Last("-r", "--resume")
 	}
-	if isID := len(id) == 36 && strings.Count(id, "-") == 4; !isID || line.Has("-w", "--worktree") {
+	if !shelf.IsUUID(id) || line.Has("-w", "--worktree") {
 		return ""
 	}
 	return transcriptOf(login, line, id)
@@ -102,9 +103,7 @@ func chosenTranscript(login client.Login, line argv.Line) string {
 
 func transcriptOf(login client.Login, line argv.Line, id string) string {
 	dir, _ := line.Last("--cwd")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(login.Dir, dir)
-	}
+	dir = login.Abs(dir)
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}

@@ -18,11 +18,7 @@ import (
 )
 
 func homeDir(login client.Login) string {
-	home := cmp.Or(login.Env.Get("GROK_HOME"), filepath.Join(login.Env.UserHome(), ".grok"))
-	if !filepath.IsAbs(home) {
-		return filepath.Join(login.Dir, home)
-	}
-	return home
+	return login.Abs(cmp.Or(login.Env.Get("GROK_HOME"), filepath.Join(login.Env.UserHome(), ".grok")))
 }
 
 // CheckLogin implements client.Terminal. The list of models begins with a line on the login.

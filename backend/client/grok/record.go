@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -67,42 +69,71 @@ func isOver(call gjson.Result) bool {
 
 // Digest implements client.TranscriptReader.
 func (c Client) Digest(_ client.Login, conversation client.ConversationSeen) (client.Digest, error) {
-	var gathered digest.Builder
+	gathered := digester{before: map[int64]int{}}
 	_, err := files.Lines(conversation.Transcript, 0, func(line []byte) {
 		if filepath.Base(conversation.Transcript) == historyName {
 			gathered.Add(c.Skim(&client.Summary{}, line))
 		} else if foreign.ValidBytes(line) {
-			gather(&gathered, gjson.GetBytes(line, "params.update"))
+			gathered.read(gjson.GetBytes(line, "params.update"))
 		}
 	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return client.Digest{}, fmt.Errorf("read Grok Build's transcript: %w", err)
 	}
+	gathered.endReply()
 	return gathered.Digest(), nil
 }
 
-func gather(b *digest.Builder, update gjson.Result) {
-	switch id := update.Get("toolCallId").Str; update.Get("sessionUpdate").Str {
+type digester struct {
+	digest.Builder
+	// before has the number of prompts that came before each of Grok's indexes.
+	before map[int64]int
+	// reply gathers chunks, since half a secret would get past the scrubber.
+	reply strings.Builder
+}
+
+func (d *digester) endReply() {
+	d.Reply(d.reply.String())
+	d.reply.Reset()
+}
+
+func (d *digester) read(update gjson.Result) {
+	kind := update.Get("sessionUpdate").Str
+	if kind != "agent_message_chunk" {
+		d.endReply()
+	}
+	switch id := update.Get("toolCallId").Str; kind {
 	case "user_message_chunk":
-		b.Prompt(ownWords(update))
+		if index := update.Get("_meta.promptIndex"); index.Exists() {
+			if _, begun := d.before[index.Int()]; !begun {
+				d.before[index.Int()] = len(d.Prompts)
+			}
+		}
+		d.Prompt(ownWords(update))
+	case "rewind_marker":
+		target := update.Get("target_prompt_index").Int()
+		if kept, known := d.before[target]; known {
+			d.Rewind(kept)
+		}
+		maps.DeleteFunc(d.before, func(index int64, _ int) bool { return index >= target })
 	case "agent_message_chunk":
-		b.Reply(update.Get("content.text").Str)
+		d.reply.WriteString(update.Get("content.text").Str)
 	case "tool_call":
-		b.Call(id, toolLine(update.Get("title").Str, update.Get("rawInput")))
+		d.Call(id, toolLine(update.Get("title").Str, update.Get("rawInput")))
 	case "tool_call_update":
 		if isOver(update) {
-			b.Tools.Take(id)
+			d.Tools.Take(id)
 		}
 	case "plan":
 		var todos []client.Todo
 		for _, entry := range update.Get("entries").Array() {
 			todos = append(todos, client.Todo{Text: entry.Get("content").Str, Status: entry.Get("status").Str})
 		}
-		b.SetTodos(todos)
+		d.SetTodos(todos)
 	case "background_tasks":
-		b.Jobs = digest.Table[string]{}
+		d.Jobs = digest.Table[string]{}
 		for _, task := range update.Get(`tasks.#(status=="running")#`).Array() {
-			b.Jobs.Put(task.Get("task_id").Str, digest.Line(cmp.Or(task.Get("command").Str, task.Get("description").Str)))
+			d.Jobs.Put(task.Get("task_id").Str, digest.Line(cmp.Or(task.Get("command").Str, task.Get("description").Str)))
 		}
 	}
 }

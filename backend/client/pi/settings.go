@@ -20,13 +20,10 @@ func agentDir(login client.Login) string {
 
 // pathFor reads a path as Pi would.
 func pathFor(login client.Login, dir string) string {
-	switch {
-	case dir == "~" || strings.HasPrefix(dir, "~/"):
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
 		return filepath.Join(login.Env.UserHome(), dir[1:])
-	case !filepath.IsAbs(dir):
-		return filepath.Join(login.Dir, dir)
 	}
-	return dir
+	return login.Abs(dir)
 }
 
 // readJSON takes a missing or broken file for an empty one, as Pi does.

@@ -29,6 +29,16 @@ func (b *Builder) Prompt(text string) {
 	}
 }
 
+// Rewind takes back all but the first prompts, with what was said since.
+func (b *Builder) Rewind(kept int) {
+	for later := len(b.Prompts) - kept; later > 0 && len(b.recent) > 0; b.recent = b.recent[:len(b.recent)-1] {
+		if b.recent[len(b.recent)-1].Role == "user" {
+			later--
+		}
+	}
+	b.Prompts = b.Prompts[:min(kept, len(b.Prompts))]
+}
+
 // Say notes a recent turn.
 func (b *Builder) Say(role, text string) {
 	if text = strings.TrimSpace(text); text != "" {
