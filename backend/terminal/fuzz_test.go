@@ -39,9 +39,6 @@ func reachesOut(stream []byte) bool {
 
 // survives sends each stream on a connection of its own, between pieces of output, and then checks that the host works.
 func survives(t *testing.T, output []byte, streams ...[]byte) {
-	if slices.ContainsFunc(streams, reachesOut) {
-		return
-	}
 	synctest.Test(t, func(t *testing.T) {
 		in := newInner(t)
 		var conns []net.Conn
@@ -58,11 +55,7 @@ func survives(t *testing.T, output []byte, streams ...[]byte) {
 			_ = conn.Close()
 		}
 		time.Sleep(time.Second)
-		var res response
-		conn := in.dial()
-		must(t, send(conn, request{Op: opLook}))
-		must(t, receive(conn, &res))
-		_, err := decodeSight(res, res.err())
+		_, err := decodeSight(in.perform(request{Op: opLook}))
 		must(t, err)
 		equal(t, "viewers left", in.info().Viewers, 0)
 		in.mu.Lock()
@@ -87,7 +80,11 @@ func FuzzFrames(f *testing.F) {
 	} {
 		f.Add(view, stream, []byte("text\x1b[6n\x1b[?1049h\x1b["))
 	}
-	f.Fuzz(func(t *testing.T, first, second, output []byte) { survives(t, output, first, second) })
+	f.Fuzz(func(t *testing.T, first, second, output []byte) {
+		if !reachesOut(first) && !reachesOut(second) {
+			survives(t, output, first, second)
+		}
+	})
 }
 
 // FuzzRequests keeps the encoding sound, so that odd values get past it.

@@ -55,8 +55,18 @@ type noListener struct{ net.Listener }
 
 func (noListener) Close() error { return nil }
 
+// memoryDir is off the disk where the system allows that. Otherwise a fuzzer's run mostly waits for the holder's files.
+func memoryDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("/dev/shm", "belay-test")
+	if err != nil {
+		return t.TempDir()
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
 func newInner(t testing.TB) *inner {
-	h, err := newHost(Config{Dir: t.TempDir(), Cols: 80, Rows: 24}, func() {})
+	h, err := newHost(Config{Dir: memoryDir(t), Cols: 80, Rows: 24}, func() {})
 	must(t, err)
 	in := &inner{host: h, t: t, program: new(playedProgram)}
 	h.device, h.listener, h.keyboard, h.drawn = in.program, noListener{}, newKeyboard(in.program), true
