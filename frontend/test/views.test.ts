@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { expectAccessible, expectSoon, expectText, hasFocus, row, section, test } from "./browser";
+import { test as base, expectAccessible, expectSoon, expectText, hasFocus, row, section } from "./browser";
 import { expectDialogsReturnFocus, expectTabsRound } from "./keyboard";
 
-test.override({ idle: false });
+const test = base.extend({ idle: false });
 
 // The list is read as text, since its components load only in a browser.
 const list = readFileSync(new URL("../src/views/index.ts", import.meta.url), "utf8");
