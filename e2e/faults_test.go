@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/backend/store"
+	"belay/backend/terminal"
 	"belay/fixtures/modelmock"
 	"belay/fixtures/rig"
 )
@@ -70,6 +71,25 @@ func TestAnAgentThatIsLostBeforeItsFirstReplyIsAskedAgain(t *testing.T) {
 	r.Run("restore", "shop")
 	r.Until("it has answered", func() bool { return strings.Contains(r.Run("screen", "shop"), "The checkout is in.") })
 	r.Contains("the screen", r.Run("screen", "shop"), task)
+}
+
+func TestAnAgentWhoseStartWasCutOffIsLostAndCanBeRestored(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Start("pi", "shop")
+	pid := *r.Agent("shop").HolderPID
+	r.KillDaemon()
+	r.Kill(pid)
+	// This is what a daemon leaves that dies between starting a holder and giving it its leg.
+	folders, _ := filepath.Glob(r.State.Agent("*"))
+	holder, err := terminal.SpawnAfter(t.Context(), filepath.Join(rig.Bin, "belay"), terminal.Config{Dir: folders[0]}, func() error { return nil })
+	r.Must(err)
+	r.UntilAttention("lost")
+	if !holder.Gone(t.Context()) {
+		t.Error("the empty holder was left running")
+	}
+	r.Run("restore", "shop")
+	r.UntilState("shop", "idle")
 }
 
 func TestMailStoredBeforeTheClockWasSetBackDoesNotWaitForIt(t *testing.T) {

@@ -38,7 +38,7 @@ func readNews(a *Agent, holder terminal.Holder, runtimeFile string, zone *time.L
 	}
 	for _, entry := range entries {
 		a.JournalSeq = entry.Seq
-		if entry.Kind == terminal.Closed {
+		if entry.Kind == terminal.Closed && entry.Leg != "" { // With no leg there is no exit code, and the agent is lost.
 			n.closed = &entry.Code
 		} else if entry.Leg == a.LegID() {
 			n.addEntry(a, entry)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -132,6 +133,9 @@ func (v *supervisor) look(ctx context.Context, stored Agent) (seen sight, err er
 	defer cancel()
 	// The holder is asked first: if it has gone, its journal is complete.
 	info, err := v.holder.Info(ctx)
+	if err == nil && info.Leg == "" { // The daemon that started it died first, and only that one knew what to run.
+		err = cmp.Or(v.holder.Close(ctx, 1), terminal.ErrGone)
+	}
 	if seen.gone = errors.Is(err, terminal.ErrGone); err != nil && !seen.gone {
 		return seen, err
 	} else if err == nil {
