@@ -124,7 +124,7 @@ const axeFaults = (page: Page) =>
     const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(
       // The colours on a terminal's screen are the client's.
       { exclude: [".xterm-rows"] },
-      { resultTypes: ["violations"] },
+      { resultTypes: ["violations"], preload: false },
     );
     return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   });

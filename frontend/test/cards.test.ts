@@ -1,7 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Locator } from "playwright-core";
 import { expect } from "vitest";
-import { button, expectAccessible, expectFits, expectText, hasFocus, row, section, tab, test } from "./browser";
+import { button, expectAccessible, expectFits, expectText, hasFocus, narrow, row, section, tab, test } from "./browser";
 
 /** A client that works once ~/go exists, and notes each SHOUTED word of its prompt. */
 const script = `echo "mode $2 <img src=x> ${"long".repeat(40)}"
@@ -13,6 +14,12 @@ printf '# The plan\\n\\n1. Be **bold** <script>alert(1)</script>\\n' > .belay/ca
 echo Fine > .belay/card/REVIEW.md
 echo finished > .belay/card/DONE
 `;
+
+const isInSight = (locator: Locator) =>
+  locator.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  });
 
 test("cards are made, wait their turn, are reviewed on a phone, and land", async ({ page, demo }) => {
   const dialog = page.getByRole("dialog");
@@ -58,8 +65,10 @@ test("cards are made, wait their turn, are reviewed on a phone, and land", async
   await dialog.getByLabel("Test command").fill("echo '<i>3' passed");
   await dialog.getByLabel("Wait for my approval").check();
   await dialog.getByLabel("Repository").fill(demo.home);
-  await button(dialog, "Queue now").click();
+  await page.setViewportSize(narrow);
+  await page.keyboard.press("Enter");
   await expectText(dialog.getByRole("alert")).toContain("not in a git repository");
+  await expect.poll(() => isInSight(dialog.getByRole("alert"))).toBe(true);
   await expectAccessible(page);
   await dialog.getByLabel("Repository").fill(demo.dir);
   await button(dialog, "Queue now").click();
@@ -131,10 +140,9 @@ test("cards are made, wait their turn, are reviewed on a phone, and land", async
   await expectText(section(page, "Leases")).toMatch(/^Leases Edit leases notes\S*$/);
   await expectAccessible(page);
 
-  await page.setViewportSize({ width: 320, height: 640 });
+  await page.setViewportSize(narrow);
   await drawer("Changes").scrollIntoViewIfNeeded();
-  const approve = await button(page, "Approve").boundingBox();
-  expect(approve && approve.y >= 0 && approve.y + approve.height <= 640).toBe(true);
+  expect(await isInSight(button(page, "Approve"))).toBe(true);
   await button(page, "Request changes").click();
   await dialog.getByRole("textbox").fill("SAY_AGAIN");
   await button(dialog, "Send back").click();
@@ -173,6 +181,7 @@ test("cards are made, wait their turn, are reviewed on a phone, and land", async
   await page.goBack();
   await button(page, /^Remove$/).click();
   await button(dialog, "Remove card").click();
+  await expectText(dialog.getByRole("alert")).toMatch(/half\.txt\)\. Belay saves that first, if you go on\.$/);
   await button(dialog, "Save and remove").click();
   await expectText(dialog).toContain("The worktree was removed");
   await expect(readFile(join(dir, "half.txt"))).rejects.toThrow();

@@ -6,6 +6,7 @@ import { Choice } from "../ui/Choice";
 import { Field, verbatim } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
+import { Sentence } from "../ui/Sentence";
 import { useRequested } from "../ui/useRequested";
 import { FolderInput } from "../window/FolderInput";
 import { type Draft, withDefaults } from "./draft";
@@ -35,6 +36,7 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
   const launchable = useQuery(launchableQuery);
   const foldersId = useId();
   const values = withDefaults(draft, launchable.data);
+  const missing = launchable.data?.clients.filter(({ problem }) => problem) ?? [];
   const logins = useQuery(usageQuery).data?.filter(({ client }) => client === values.client) ?? [];
   const bind = (key: keyof Draft) => ({
     value: values[key],
@@ -63,20 +65,30 @@ function NewAgentDialog({ draft, onDraft, onClose }: Props) {
         <legend>Client</legend>
         <Loaded query={launchable}>
           {({ clients }) =>
-            clients.map(({ name, title, problem }) => (
-              <Choice
-                key={name}
-                name="client"
-                label={title}
-                note={problem}
-                disabled={Boolean(problem)}
-                checked={name === values.client}
-                onChange={() => onDraft({ ...draft, client: name })}
-              />
-            ))
+            clients
+              .filter(({ problem }) => !problem)
+              .map(({ name, title }) => (
+                <Choice
+                  key={name}
+                  name="client"
+                  label={title}
+                  checked={name === values.client}
+                  onChange={() => onDraft({ ...draft, client: name })}
+                />
+              ))
           }
         </Loaded>
       </fieldset>
+      {missing.length > 0 && (
+        <details className="aside" open={!values.client}>
+          <summary>Cannot start: {missing.map(({ title }) => title).join(", ")}</summary>
+          {missing.map(({ name, problem }) => (
+            <p key={name}>
+              <Sentence text={problem} />
+            </p>
+          ))}
+        </details>
+      )}
       {logins.length > 1 && (
         <Field label="Login">
           {(control) => (

@@ -23,11 +23,11 @@ type Props = {
 /** A form in a dialog, for a caller that keeps its own mutation. `Ask` makes one. */
 export function FormDialog(props: Props) {
   const { title, wide, verb, look = "primary", other, disabled, status, onSubmit, onClose, onCancel, children } = props;
-  const buttons = useRef<HTMLDivElement>(null);
+  const form = useRef<HTMLFormElement>(null);
   const answered = !status.isIdle && !status.isPending;
   // Enter sends from any field, and the reason for a refusal may then be below the fold.
   useEffect(() => {
-    if (answered) buttons.current?.scrollIntoView({ block: "nearest" });
+    if (answered) form.current?.parentElement?.scrollTo(0, form.current.parentElement.scrollHeight);
   }, [answered]);
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
@@ -38,10 +38,10 @@ export function FormDialog(props: Props) {
   const submitter = { type: "submit", disabled, busy: status.isPending } as const;
   return (
     <Dialog title={title} wide={wide} onClose={onClose}>
-      <form onSubmit={submit}>
+      <form ref={form} onSubmit={submit}>
         {children}
         <Failure error={status.error} />
-        <div ref={buttons} className="dialog-buttons">
+        <div className="dialog-buttons">
           <Button onClick={onCancel ?? onClose}>Cancel</Button>
           {other && (
             <Button {...submitter} value="other">

@@ -62,6 +62,7 @@ function ReassignDialog({ card: { id, login }, edited, onEdit, onClose }: Reassi
   return (
     <Ask
       title={`Reassign #${id}`}
+      wide
       verb="Reassign"
       run={() => act(id, "reassign", { chain: [JSON.stringify(chain)] })}
       onClose={onClose}
@@ -113,8 +114,10 @@ function RemoveCard({ id, onClose }: { id: number; onClose: () => void }) {
       navigate("/cards", { replace: true });
       announce(worktree);
     } catch (error) {
-      if (error instanceof Refusal && error.message.includes("--force")) setForce(true);
-      throw error;
+      if (!(error instanceof Refusal && error.message.includes("--force"))) throw error;
+      setForce(true);
+      // The rest of the refusal is advice for a terminal.
+      throw new Error(error.message.replace(/; [^;]*--force.*/s, ". Belay saves that first, if you go on."));
     }
   };
   return (

@@ -38,6 +38,7 @@ function NewCardDialog({ from, draft, onDraft, onClose }: Props) {
   const repos = useRepositories();
   const repo = from?.dir ?? draft.repo ?? repos[0] ?? "";
   const pipelines = useQuery(pipelinesQuery(unquoted(repo))).data ?? [];
+  const stations = pipelines.find(({ name }) => name === draft.pipeline)?.stations ?? undefined;
   const chain = useChain(draft.chain, from?.login);
   const text = (key: "task" | "pipeline" | "leases" | "priority" | "after" | "test") => ({
     value: draft[key],
@@ -86,13 +87,7 @@ function NewCardDialog({ from, draft, onDraft, onClose }: Props) {
       </Field>
       <div className="card-fields">
         {!from && <RepositoryField repo={repo} known={repos} onChange={(next) => onDraft({ ...draft, repo: next })} />}
-        <Field
-          label="Pipeline"
-          hint={pipelines
-            .find(({ name }) => name === draft.pipeline)
-            ?.stations?.map(({ name }) => name)
-            .join(" → ")}
-        >
+        <Field label="Pipeline" hint={stations && `Stations: ${stations.map(({ name }) => name).join(" → ")}`}>
           {(control) => (
             <select {...control} {...text("pipeline")}>
               {pipelines.map(({ name, source, problem }) => (
