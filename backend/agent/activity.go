@@ -18,6 +18,9 @@ const (
 	restMeansReady = 400 * time.Millisecond
 )
 
+// NoPromptYet is the detail of a client that is slow to start, or waits at a screen that Belay does not know.
+const NoPromptYet = "it has not reached its prompt"
+
 // activityOf judges a client's leg. A dialog that the person opened between turns is not a call for them.
 func activityOf(p Progress, prompt client.Prompt, age time.Duration, typed bool) (State, string) {
 	dialog, unknown := prompt.Reason == client.ReasonDialog, prompt.Reason == client.ReasonUnknown
@@ -33,7 +36,7 @@ func activityOf(p Progress, prompt client.Prompt, age time.Duration, typed bool)
 	case p.Ready:
 		return Idle, ""
 	case age >= startPatience:
-		return NeedsInput, "it has not reached its prompt"
+		return NeedsInput, NoPromptYet
 	}
 	return Starting, ""
 }

@@ -139,7 +139,9 @@ func (s *Service) runLeg(ctx context.Context, c card) error {
 	} else if run, failure := s.Runs.Look(ctx, dir); failure != nil {
 		err = failure
 	} else if run.State == headless.NotStarted {
-		unstarted = s.launch(ctx, c, &l)
+		if unstarted = s.launch(ctx, c, &l); s.diskIsFull() {
+			err = unstarted
+		}
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err

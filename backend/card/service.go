@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/agent"
 	"belay/backend/api/wire"
+	"belay/backend/disk"
 	"belay/backend/environ"
 	"belay/backend/handoff"
 	"belay/backend/headless"
@@ -116,17 +117,23 @@ func (s *Service) takeStep(ctx context.Context, c card) error {
 	if c.State.V.Stop != "" {
 		return s.advance(ctx, c, func(c *change) error { c.Step = resting; return nil })
 	}
+	if s.diskIsFull() {
+		return disk.ErrFull
+	}
 	place, err := s.place(ctx, c)
 	if err == nil {
 		err = map[step]func(context.Context, card, login.Place) error{
 			adopting: s.adopt, entering: s.enter, preparing: s.prepare, proving: s.test, pushing: s.push,
 		}[c.Step](ctx, c, place)
 	}
-	if err == nil || ctx.Err() != nil || errors.Is(err, errOvertaken) {
+	if err == nil || ctx.Err() != nil || errors.Is(err, errOvertaken) || s.diskIsFull() {
 		return err
 	}
 	return s.advance(ctx, c, func(c *change) error { c.stick(err.Error()); return nil })
 }
+
+// diskIsFull is a reason to wait, since every login of the chain would fail in turn.
+func (s *Service) diskIsFull() bool { return disk.IsFull(string(s.Agents.Home)) }
 
 // env is the caller's, if it is still known, and otherwise the login shell's.
 func (s *Service) env(ctx context.Context, c card) (environ.Env, error) {

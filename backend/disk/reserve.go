@@ -3,6 +3,7 @@ package disk
 
 import (
 	"crypto/rand"
+	"errors"
 	"os"
 	"path/filepath"
 )
@@ -26,6 +27,9 @@ func IsFull(folder string) bool {
 	free, known := freeBytes(folder)
 	return known && isFull(filepath.Join(folder, reserveName), free)
 }
+
+// ErrFull is for a step that waits for room, and is tried again.
+var ErrFull = errors.New("the disk is full")
 
 func isFull(reserve string, free uint64) bool {
 	return free < leastFree || free < ampleFree && !isWhole(reserve)

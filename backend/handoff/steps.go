@@ -113,7 +113,7 @@ func (s *Service) startLeg(ctx context.Context, a agent.Agent, h handoff) error 
 		banner += " Harness: " + why.Harness.State + "."
 	}
 	if disk.IsFull(string(s.agents.Home)) { // Every login would fail in turn, and none be tried again.
-		return errors.New("the disk is full")
+		return disk.ErrFull
 	}
 	err := s.agents.LaunchLeg(ctx, a, agent.Opening{
 		Prompt: h.prompt(), Model: cmp.Or(h.ToModel, why.Model), Resume: why.Resume, Banner: banner,
@@ -150,6 +150,8 @@ func (s *Service) confirm(ctx context.Context, a agent.Agent, h handoff) (next t
 		return next, s.succeed(ctx, a, h, true)
 	case p.Exit != nil:
 		return next, s.failStart(ctx, a, h, fmt.Sprintf("it exited with code %d%s", *p.Exit, s.lastWords(ctx, a, h)))
+	case a.Activity == agent.NeedsInput && a.Detail == agent.NoPromptYet:
+		return next, s.stall(ctx, a, h, a.Detail)
 	case a.Activity == agent.NeedsInput:
 		return next, s.stall(ctx, a, h, "it stopped at a dialog: "+a.Detail)
 	case overdue:

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/backend/disk"
 	"belay/backend/environ"
 	"belay/backend/plain"
 	"belay/backend/proc"
@@ -53,6 +54,9 @@ func (s *Service) run(ctx context.Context, l Landing) (err error) {
 	if l.Step == proving { // Its checkout may be half prepared, or changed by the test.
 		l.Step = rebasing
 	}
+	if t.awaitsRoom() {
+		return disk.ErrFull
+	}
 	for {
 		next, err := t.act(ctx)
 		if ctx.Err() != nil {
@@ -61,7 +65,10 @@ func (s *Service) run(ctx context.Context, l Landing) (err error) {
 			t.w.Bounce = bounceFor(GitFailed, nil, "%s.", t.quote(err))
 		}
 		if err != nil || next == landed {
-			t.clear(ctx)
+			// With its own checkout gone, a disk that is still full is no fault of this work.
+			if t.clear(ctx); err != nil && t.awaitsRoom() {
+				return disk.ErrFull
+			}
 			return s.agents.DB.Write(ctx, func(tx *store.Tx) error { return s.finish(ctx, tx, &l) })
 		}
 		l.Step = next
@@ -69,6 +76,11 @@ func (s *Service) run(ctx context.Context, l Landing) (err error) {
 			return err
 		}
 	}
+}
+
+// awaitsRoom is false once the user's checkouts are being changed, which is not left half done.
+func (t trip) awaitsRoom() bool {
+	return t.l.Step != merging && t.l.Step != settling && disk.IsFull(string(t.agents.Home))
 }
 
 // endOrphans deals with what a killed daemon left running.
