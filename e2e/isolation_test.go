@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -136,6 +137,10 @@ func TestRealClientsAskNoTrustInAWorktree(t *testing.T) {
 	}
 	if t.Failed() {
 		return
+	}
+
+	if offered := ownerOf(r).must(http.MethodGet, "/launchable", nil).Get("dirs").Array(); len(offered) != 1 || offered[0].Str != r.Repo {
+		t.Errorf("a new agent is offered %v", offered)
 	}
 
 	r.Converse("claude", "claude", "Paint the shed")

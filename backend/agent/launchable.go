@@ -13,8 +13,10 @@ import (
 
 // Launchable is what could be started with no caller, and so in the login shell's environment.
 func (s *Service) Launchable(ctx context.Context) (offer wire.Launchable, err error) {
-	offer.Dirs, err = store.All[string](ctx, s.DB, `SELECT dir FROM agents WHERE name NOT LIKE ? || '%'
-		GROUP BY dir ORDER BY max(created_at) DESC LIMIT 20`, signInPrefix)
+	// A worktree is its agent's own, so the folder that it was cut from is offered.
+	offer.Dirs, err = store.All[string](ctx, s.DB, `SELECT coalesce(source || substr(dir, length(path) + 1), dir) AS folder
+		FROM agents LEFT JOIN worktrees ON path = worktree WHERE agents.name NOT LIKE ? || '%'
+		GROUP BY folder ORDER BY max(agents.created_at) DESC LIMIT 20`, signInPrefix)
 	if err != nil {
 		return offer, err
 	}
