@@ -6,34 +6,46 @@ import "slices"
 const maxRecalledLine = 16 << 10
 
 // Resize changes the size as tmux does. The main screen's lines are wrapped anew, and its bottom stays where it is:
-// rows leave for the scrollback at the top, or come back from there. The alternate screen is cut.
+// rows leave for the scrollback at the top, or come back from there. The alternate screen is cut, and so is a layout.
 func (e *Emulator) Resize(cols, rows int) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	cols, rows = Fit(cols, rows)
 	e.state.top, e.state.bottom, e.last = 0, 0, 0
-	if e.behind.rows == nil {
-		e.reflow(&e.grid, cols, rows)
-	} else {
+	cropped := e.behind.rows != nil || e.showsLayout()
+	switch {
+	case e.behind.rows != nil:
 		e.reflow(&e.behind, cols, rows)
 		e.grid.crop(cols, rows)
+	case cropped:
+		e.remember(e.grid.crop(cols, rows))
+	default:
+		e.reflow(&e.grid, cols, rows)
 	}
 	if cols != e.cols {
-		if e.cols, e.tabs = cols, (tabStops{}); e.behind.rows != nil || !e.state.on(modeWrap) {
+		if e.cols, e.tabs = cols, (tabStops{}); cropped || !e.state.on(modeWrap) {
 			e.grid.position = e.cursor()
 		}
 	}
 }
 
-// crop keeps the cursor's row on the screen.
-func (g *grid) crop(cols, rows int) {
-	lost := max(g.y-rows+1, 0)
-	kept := g.rows[lost:]
-	g.rows, g.y = make([]gridRow, rows), g.y-lost
+// showsLayout tells whether a program has hidden the cursor and drawn below it. Such a program may count rows to erase
+// what it drew, and would miss those that wrapping adds. They would stay on the screen, and be read as its own.
+func (e *Emulator) showsLayout() bool {
+	below := e.grid.rows[e.grid.y+1:]
+	return !e.state.on(modeCursor) && slices.ContainsFunc(below, func(r gridRow) bool { return len(r.trimmed()) > 0 })
+}
+
+// crop returns the rows that left the top so that the cursor's could stay.
+func (g *grid) crop(cols, rows int) (lost []gridRow) {
+	count := max(g.y-rows+1, 0)
+	lost, kept := g.rows[:count], g.rows[count:]
+	g.rows, g.y = make([]gridRow, rows), g.y-count
 	for y := range min(len(kept), rows) {
 		g.rows[y].row = kept[y].row
 		g.rows[y].cut(cols)
 	}
+	return lost
 }
 
 func (e *Emulator) reflow(g *grid, cols, rows int) {

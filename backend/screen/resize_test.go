@@ -40,6 +40,8 @@ func TestResizing(t *testing.T) {
 		"a line that is partly scrolled away":     {"abcdefghij\r\n\n\n", 12, 4, "", "abcdefghij\n\n\nX"},
 		"taller":                                  {full, 8, 5, "1|", "2\n3\n4\n5\nX"},
 		"what was cleared away stays away":        {full + "\x1b[H\x1b[J", 8, 6, "1|2|", "X"},
+		"a hidden cursor alone changes nothing":   {"\x1b[?25l\nabcdef", 4, 4, "|", "abcd\nefX"},
+		"a layout is cut":                         {"\x1b[?25labcdef\r\n>\r\nfooter\x1b[2;2H", 4, 4, "", "abcd\n>X\nfoot"},
 		"the alternate screen is cut":             {"\x1b[?1049habcdefghij", 4, 4, "", "abcd\nijX"},
 	} {
 		e := New(8, 4)
