@@ -95,6 +95,8 @@ func (p *parser) feed(data []byte, to handler) {
 		switch b := data[0]; {
 		case p.state == inCharacter:
 			read = p.readCharacter(b, to)
+		case b == ansi.NUL: // Padding, which comes in runs.
+			read = len(data) - len(bytes.TrimLeft(data, "\x00"))
 		case isControl(b):
 			p.readControl(b, to)
 		case p.state == inText:

@@ -210,7 +210,8 @@ func TestReportsInAVeryLongFolderArePrivate(t *testing.T) {
 	r := rigIn(t, filepath.Join(t.TempDir(), strings.Repeat("long ", 40), strings.Repeat("é", 100)))
 	r.run("cat")
 	payload := bytes.Repeat([]byte("{\n\xff}"), MaxPayload/4)
-	must(t, Report(r.Address(), "one", Hook, payload))
+	// Report would give up on this much, when the race detector and other tests slow it.
+	must(t, r.do(t.Context(), request{Op: opReport, Leg: Leg{ID: "one"}, Kind: Hook, Data: payload}))
 	if Report(r.Address(), "one", Hook, append(payload, 0)) == nil || Report(r.Address(), "one", Closed, nil) == nil {
 		t.Error("a bad report was taken")
 	}

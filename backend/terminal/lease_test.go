@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"belay/backend/fault"
@@ -209,16 +210,24 @@ func TestAnIDIsWrittenOnce(t *testing.T) {
 	if !found || written.Leg != "one" || written.Typed != 1 || written.At.Before(begun) {
 		t.Fatalf("got %+v", written)
 	}
-	for i := range keptReceipts {
-		lease := r.take()
-		must(t, lease.Write(t.Context(), Guard{ID: fmt.Sprint(i), FromRow: 1}, nil))
-		lease.Release()
-	}
-	for id, want := range map[string]bool{"m1": false, "0": true, "": false} {
-		_, found, err = r.Wrote(t.Context(), id)
-		must(t, err)
-		equal(t, "remembers "+id, found, want)
-	}
+}
+
+func TestOnlyTheLatestIDsAreRemembered(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		in := newInner(t)
+		for i := range keptReceipts + 1 {
+			g, err := in.awaitTurn(nil)
+			must(t, err)
+			must(t, in.writeGuarded(request{Number: g.id, Guard: Guard{ID: fmt.Sprint(i), FromRow: 1}}))
+			in.mu.Lock()
+			in.endLease()
+			in.mu.Unlock()
+		}
+		for id, want := range map[string]bool{"0": false, "1": true, "": false} {
+			equal(t, "remembers "+id, in.wrote(id) != Written{}, want)
+		}
+	})
 }
 
 func TestALongWriteReachesASlowReaderWholeAndKeysFollow(t *testing.T) {
