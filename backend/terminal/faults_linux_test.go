@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -15,28 +14,16 @@ import (
 
 	"belay/backend/screen"
 	"belay/backend/terminal/socket"
+	"belay/fixtures/smalldisk"
 )
-
-// onSmallDisk runs the test again in a namespace of its own. There it returns a folder on a disk of 1 MiB.
-func onSmallDisk(t *testing.T) (folder string, inside bool) {
-	if folder = os.Getenv("SMALL_DISK"); folder != "" {
-		must(t, syscall.Mount("tmpfs", folder, "tmpfs", 0, "size=1m"))
-		return folder, true
-	}
-	again := exec.CommandContext(t.Context(), "unshare", "--map-root-user", "--mount", self, "-test.run=^"+t.Name()+"$")
-	again.Env = testEnv.With("SMALL_DISK="+t.TempDir(), "GORACE="+os.Getenv("GORACE"))
-	if output, err := again.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return "", false
-}
 
 func TestAFullDiskStopsNoProgramAndLosesNoEntry(t *testing.T) {
 	t.Parallel()
-	disk, inside := onSmallDisk(t)
-	if !inside {
+	if !smalldisk.Inside(t) {
 		return
 	}
+	disk := t.TempDir()
+	smalldisk.Mount(t, disk, "1m")
 	filler := filepath.Join(disk, "filler")
 	fill := func() {
 		equal(t, "the disk is full", errors.Is(os.WriteFile(filler, make([]byte, 1<<20), 0o600), syscall.ENOSPC), true)
