@@ -5,6 +5,7 @@ package screen
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -52,7 +53,7 @@ func TestTmuxWrapsLinesAnewAlike(t *testing.T) {
 		size := func() (cols, rows int) { return 4 + random.IntN(21), 2 + random.IntN(7) }
 		e := New(size())
 		m.reset(e.Size())
-		story := fmt.Sprint(m.size)
+		story := []any{m.size}
 		for range 3 {
 			output := plainOutput(random)
 			e.Feed([]byte(output))
@@ -61,8 +62,8 @@ func TestTmuxWrapsLinesAnewAlike(t *testing.T) {
 			}
 			m.feed(output)
 			m.resize(e.Size())
-			story += fmt.Sprintf(" %q %v", output, m.size)
-			m.mustShow(t, e, story)
+			story = append(story, strconv.Quote(output), m.size)
+			m.mustShow(t, e, fmt.Sprint(story))
 		}
 	}
 }
@@ -78,6 +79,7 @@ func TestARedrawTellsTmuxWhichRowsAreOneLine(t *testing.T) {
 	}
 }
 
+// This one has margins, the alternate screen, and rows below the cursor.
 func TestTmuxResizesAlike(t *testing.T) {
 	t.Parallel()
 	m := startTmux(t)

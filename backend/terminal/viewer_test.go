@@ -61,6 +61,17 @@ func TestTheLastToTypeSetsTheSize(t *testing.T) {
 	first.shows("[exit 0]")
 }
 
+func TestANarrowerViewerCostsAPlainProgramNoText(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.run(`seq 30; echo "a line of more than twenty columns"; cat`)
+	r.shows("columns")
+	narrow := r.open(20, 24).follow()
+	narrow.shows("a line of more than\ntwenty columns")
+	must(t, narrow.viewer.Close())
+	r.open(100, 24).follow().shows("a line of more than twenty columns")
+}
+
 func TestOnlyTheLeadAnswersAndRepliesAreNotTyping(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
