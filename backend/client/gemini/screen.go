@@ -125,6 +125,9 @@ func (b box) hasMenu() bool {
 	const footerRows = 2
 	rows := 0
 	for y := b.bottom + 1; y < b.Rows; y++ {
+		if strings.HasPrefix(b.Row(y), " workspace (") { // In a small terminal Gemini CLI leaves old footers below this one.
+			return rows > 1
+		}
 		if cell := b.Cell(1, y); cell.Bg != "" && !strings.ContainsAny(cell.Content, " ▀") {
 			return true
 		}
