@@ -21,6 +21,7 @@ func (Client) UseMock(login client.Login, url string) ([]string, error) {
 		"ANTHROPIC_BASE_URL=" + url,
 		"CLAUDE_CODE_OAUTH_TOKEN=dummy-token-for-mock",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1", // Each new home would clone it.
 		"DISABLE_AUTOUPDATER=1",
 		"CLAUDE_CODE_TMPDIR=" + filepath.Join(login.Env.UserHome(), "tmp"),
 	}, files.Replace(stateFile(login), state)
