@@ -168,7 +168,10 @@ func (s *saboteur) fillDisk(ctx context.Context, killDaemon bool) error {
 		err = s.killDaemon(ctx)
 	}
 	if err == nil {
-		err = until(ctx, "the attention list tells of the disk", func() error { return s.listed(ctx, "disk", "is full") })
+		err = until(ctx, "the attention list tells of the disk", func() error {
+			fill() // A landing that ends gives back its checkout, and that disk is no longer full.
+			return s.listed(ctx, "disk", "is full")
+		})
 	}
 	for range 10 + s.random.IntN(20) {
 		fill()
