@@ -35,23 +35,23 @@ func (p *prepared) statement(ctx context.Context, query string) *sqlx.Stmt {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.statements[query] == nil {
-		p.statements[query] = made
-	} else {
-		_ = made.Close()
+	if first := p.statements[query]; first != nil {
+		defer made.Close()
+		return first
 	}
-	return p.statements[query]
+	p.statements[query] = made
+	return made
 }
 
 func (p *prepared) QueryxContext(ctx context.Context, query string, args ...any) (*sqlx.Rows, error) {
-	if statement := p.statement(ctx, query); statement != nil {
+	if statement := p.statement(ctx, query); statement != nil { //nolint:sqlclosecheck // It ends with the pool.
 		return statement.QueryxContext(ctx, args...)
 	}
 	return p.DB.QueryxContext(ctx, query, args...)
 }
 
 func (p *prepared) QueryRowxContext(ctx context.Context, query string, args ...any) *sqlx.Row {
-	if statement := p.statement(ctx, query); statement != nil {
+	if statement := p.statement(ctx, query); statement != nil { //nolint:sqlclosecheck // It ends with the pool.
 		return statement.QueryRowxContext(ctx, args...)
 	}
 	return p.DB.QueryRowxContext(ctx, query, args...)
