@@ -76,15 +76,19 @@ export async function test() {
   for (const prepared of preparing) await prepared();
   build();
   // Two suites keep two cores busy. More would finish no sooner, and would starve the real clients.
-  const parts = inBackground("test-parts");
-  const [racingCompiled, codeChecked] = [inBackground("compile-racing"), inBackground("check-code")];
+  const [parts, racingCompiled] = [inBackground("test-parts"), inBackground("compile-racing")];
+  /** @type {() => Promise<void>} */
+  let codeChecked;
   await runAll({
     "end-to-end tests": () => goTest([`-skip=${racing}`, endToEnd]),
-    "the race detector's build, made meanwhile": racingCompiled,
+    "the race detector's build, made meanwhile": () =>
+      racingCompiled().finally(() => {
+        codeChecked = inBackground("check-code"); // The steps that are left use about one core.
+      }),
     "end-to-end tests under the race detector": () => goTestForRaces([`-run=${racing}`, endToEnd]),
     "short soak under the race detector": () => soak(["-short", "-race"]),
     "Go tests under the race detector": () => goTestForRaces(concurrent),
-    "linters and type checkers, run meanwhile": codeChecked,
+    "linters and type checkers, run meanwhile": () => codeChecked(),
     "board tests and other Go tests, run meanwhile": parts,
   });
 }
