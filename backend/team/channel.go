@@ -98,6 +98,7 @@ func (s *Service) Channel(ctx context.Context, bridge string, push func(wire.Not
 }
 
 func (c *channel) step(ctx context.Context) (next time.Time, err error) {
+	latest := c.latest() // Before the row is read: a bridge is the latest from before its row is committed.
 	m, err := c.outsideCaller(ctx)
 	if err != nil {
 		return next, err
@@ -109,10 +110,10 @@ func (c *channel) step(ctx context.Context) (next time.Time, err error) {
 		return next, err
 	case r.State != "current" || wire.Or(m.TokenHash, "") != wire.Or(c.member.TokenHash, ""):
 		return next, Refuse(fault.Refused, "stale_runtime", "the owner has replaced the conversation or the token of %s", m.Name)
-	case r.Bridge != c.bridge:
+	case r.Bridge != c.bridge, latest != nil && latest.bridge != c.bridge:
 		_ = c.push(wire.Notice{Event: wire.NoticeReplaced}) // It has probably gone.
 		return next, Refuse(fault.Refused, "stale_runtime", "a later bridge has the channel of %s", m.Name)
-	case overdue, !c.latest(): // Only the bridge's side knows what arrived, and it tells when it connects again.
+	case overdue, latest != c: // Only the bridge's side knows what arrived, and it tells when it connects again.
 		return next, errors.New("the connection is taken for dead")
 	case m.Paused:
 		return next, nil
@@ -126,10 +127,11 @@ func (c *channel) step(ctx context.Context) (next time.Time, err error) {
 	return c.announce(ctx)
 }
 
-// latest is false once the bridge has connected again, which it does long before TCP gives up on this connection.
-func (c *channel) latest() bool {
-	latest, _ := c.channels.Load(c.member.Name)
-	return latest == c
+// latest is the member's newest connection, if that is open. A bridge connects again long before TCP gives up on the last.
+func (c *channel) latest() *channel {
+	stored, _ := c.channels.Load(c.member.Name)
+	latest, _ := stored.(*channel)
+	return latest
 }
 
 func (c *channel) bootstrap(nonce string) (next time.Time, err error) {
@@ -173,7 +175,7 @@ func (c *channel) announce(ctx context.Context) (time.Time, error) {
 	}
 	var notice wire.Notice
 	err = c.agents.DB.Write(ctx, func(tx *store.Tx) (err error) {
-		if c.latest() {
+		if c.latest() == c {
 			notice, err = c.handOver(ctx, tx, handover{member: c.member.Name, ticket: rand.Text(), byChannel: true}, true)
 		}
 		return err

@@ -3,6 +3,7 @@ package team_test
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -134,6 +135,22 @@ func TestTheChannelWakesOnlyAfterItsHandshake(t *testing.T) {
 	w.says(w.from("scout", "one", "ready", args{"probe_nonce": nonce}), "invalid_nonce")
 	w.must(w.ResetRuntime(w.owner(), "scout"))
 	w.says(later().Content, "stale_runtime")
+}
+
+// A bridge that is not told connects again, and takes the channel back from its successor.
+func TestABridgeThatIsReplacedIsAlwaysTold(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "scout")
+	earlier, _ := w.listen("0")
+	for bridge := range 100 {
+		later, _ := w.listen(strconv.Itoa(bridge + 1)) // The earlier one is still at its first step.
+		notice := earlier()
+		if notice.Event == wire.NoticeBootstrap {
+			notice = earlier()
+		}
+		w.says(notice.Event, wire.NoticeReplaced)
+		earlier = later
+	}
 }
 
 func TestMailThatAHookNeverConfirmsIsPushed(t *testing.T) {
