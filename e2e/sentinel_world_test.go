@@ -86,7 +86,7 @@ func invitePeople(f floor) *planted {
 	// Claude Code names no account for a dummy token. Once ~/retired exists, no route starts a real client.
 	const retired = `[ -e "$HOME/retired" ] && exit 1; `
 	w.Env = w.Env.With(noRateLimits...).With("TZ=UTC", "BELAY_WORKTREE_AUTO=false", "BELAY_GEMINI_BIN=missing", "BELAY_PI_BIN=missing", "BELAY_GROK_BIN=missing",
-		"BELAY_CODEX_BIN="+w.Script("codex", retired+`exec codex "$@"`),
+		"BELAY_MAILBOX_ESCALATION_SECONDS=1", "BELAY_CODEX_BIN="+w.Script("codex", retired+`exec codex "$@"`),
 		"BELAY_CLAUDE_BIN="+w.Script("claude", `[ "$1" = auth ] && exec echo '{"loggedIn": true, "email": "ann@owner.invalid"}'; `+retired+`exec claude "$@"`))
 	w.Write(filepath.Join(w.Home, ".profile"), w.read(w.Home, ".profile")+"\n"+exports(w.Env))
 	w.owner = ownerOf(w.Rig)
@@ -218,6 +218,7 @@ func (w *planted) plantWork(boss asker) {
 	worktree := w.Agent("lander").Dir
 	w.commit(worktree, "stock.js", "")
 	w.Refuses(1, "", "land", "lander", "--test", "pwd; echo "+w.text("a test's output")+"; false")
+	w.UntilAttention("held") // The news of the bounce cannot be typed. Later, this would pass for a request's doing.
 	w.owners = w.owners.with(things{
 		"history.id": conversation, "conversations.id": conversation, "cards.id": card, "path": worktree, "target": "phone",
 	})

@@ -270,7 +270,7 @@ func TestRealCodexDigest(t *testing.T) {
 			}
 			r.awaitDigest(want)
 			r.write(filepath.Join(r.world.Repo, "go"), "")
-			r.awaitText("All started.")
+			r.awaitReply("All started.") // Until its turn has ended, the model would be told of the failure at once.
 			r.awaitInFlight(0, 1)
 			r.mock.Set(subagents, modelmock.State{Mode: modelmock.Wall})
 			r.awaitText("5h limit")
