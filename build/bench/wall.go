@@ -18,7 +18,7 @@ var wallBench = bench{"wall", func(w *world) (rows []row, err error) {
 		{login: "claude:work", account: "work", bare: []string{"claude"}},
 	} {
 		measured, err := pair{
-			what: fmt.Sprintf("Wall to the first request of `%s`", next.login), peer: "its own start", allowance: 500 * time.Millisecond, rounds: 7,
+			what: fmt.Sprintf("Wall to the first request of `%s`", next.login), peer: "its own start", allowance: 500 * time.Millisecond, rounds: 21,
 		}.compare(func() (time.Duration, error) { return next.afterWall(w) }, func() (time.Duration, error) { return next.byItself(w) })
 		if rows = append(rows, measured...); err != nil {
 			return rows, err
