@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/api/wire"
 	"belay/fixtures/fakedesktop"
+	"belay/fixtures/scratch"
 )
 
 func (s session) wantIcon(want badge, texts ...string) {
@@ -27,7 +28,7 @@ func (s session) wantIcon(want badge, texts ...string) {
 func (s session) wantOpened(place string, path ...string) {
 	s.t.Helper()
 	opener := "#!/bin/sh\n/bin/mv \"$1\" \"$HOME/page\"\n"
-	must(s.t, os.WriteFile(filepath.Join(s.path, "xdg-open"), []byte(opener), 0o700))
+	must(s.t, scratch.WriteProgram(filepath.Join(s.path, "xdg-open"), opener))
 	s.Click(path...)
 	var page []byte
 	for deadline := time.Now().Add(time.Minute); page == nil && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {

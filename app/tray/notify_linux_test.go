@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belay/backend/api/wire"
+	"belay/fixtures/scratch"
 )
 
 func (s session) awaitFile(path, text string) {
@@ -26,7 +27,7 @@ func (s session) awaitTold(id string) { s.awaitFile(s.daemon.home.File("tray-not
 
 func TestABurstIsOneNotificationAndAClickOpensIt(t *testing.T) {
 	s := newSession(t)
-	must(t, os.WriteFile(filepath.Join(s.path, "xdg-open"), []byte("#!/bin/sh\n"), 0o700))
+	must(t, scratch.WriteProgram(filepath.Join(s.path, "xdg-open"), "#!/bin/sh\n"))
 	s.startTray()
 	raise := func(items ...wire.Attention) {
 		s.daemon.change(func(now *state) {

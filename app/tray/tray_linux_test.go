@@ -15,6 +15,7 @@ import (
 	"belay/backend/environ"
 	"belay/backend/home"
 	"belay/fixtures/fakedesktop"
+	"belay/fixtures/scratch"
 )
 
 // The test program doubles as the tray.
@@ -141,7 +142,7 @@ func TestClickOpensTheBoardAtTheAgentOrSaysWhyNot(t *testing.T) {
 	s.wantNotifications("Could not open the board")
 
 	opener := "#!/bin/sh\nprintf %s \"$*\" >\"$HOME/part\" && /bin/mv \"$HOME/part\" \"$HOME/opened\"\n"
-	must(t, os.WriteFile(filepath.Join(s.path, "xdg-open"), []byte(opener), 0o700))
+	must(t, scratch.WriteProgram(filepath.Join(s.path, "xdg-open"), opener))
 	s.Click("shop · ", "Open")
 	s.AwaitTray("nothing needs you")
 	var argument []byte

@@ -28,6 +28,7 @@ import (
 	"belay/backend/store"
 	"belay/backend/terminal"
 	"belay/backend/usage"
+	"belay/fixtures/scratch"
 )
 
 var self, _ = os.Executable()
@@ -102,12 +103,7 @@ func (b *bench) check(err error) {
 	}
 }
 
-func (b *bench) write(path, text string) {
-	b.check(os.MkdirAll(filepath.Dir(path), 0o700))
-	syscall.ForkLock.RLock() // A child that inherits the open script would make it busy.
-	defer syscall.ForkLock.RUnlock()
-	b.check(os.WriteFile(path, []byte(text), 0o700))
-}
+func (b *bench) write(path, text string) { b.check(scratch.WriteProgram(path, text)) }
 
 func (b *bench) wait() Run { return must(b.Wait(b.ctx, b.spec.Dir, nil)) }
 

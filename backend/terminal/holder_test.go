@@ -21,6 +21,7 @@ import (
 	"belay/backend/proc"
 	"belay/backend/screen"
 	"belay/backend/terminal/socket"
+	"belay/fixtures/scratch"
 )
 
 func TestAProgramThatExitsClosesTheHolder(t *testing.T) {
@@ -57,7 +58,7 @@ func TestALegStartsOnce(t *testing.T) {
 func TestALegThatCannotStartLeavesTheHolderUsable(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	must(t, os.WriteFile(filepath.Join(r.work, "junk"), []byte{0, 1}, 0o700))
+	must(t, scratch.WriteProgram(filepath.Join(r.work, "junk"), "\x00\x01"))
 	for want, leg := range map[string]Leg{
 		"nothing is not on PATH": {ID: "a", Program: "nothing", Env: testEnv, Dir: r.work, AwaitViewer: true},
 		"not a folder":           {ID: "b", Program: "sh", Env: testEnv, Dir: filepath.Join(r.work, "none")},

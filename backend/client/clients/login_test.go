@@ -24,6 +24,7 @@ import (
 	"belay/backend/client/grok"
 	"belay/backend/environ"
 	"belay/backend/fault"
+	"belay/fixtures/scratch"
 )
 
 func (r *rig) checkLogin(env environ.Env, signedIn, metered bool) {
@@ -57,7 +58,7 @@ func TestRealCodexLogin(t *testing.T) {
 
 func TestABrokenProgramIsAnErrorAndNotSignedOut(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "broken")
-	if err := os.WriteFile(program, []byte("#!/bin/sh\necho node: not found >&2\nexit 127\n"), 0o700); err != nil {
+	if err := scratch.WriteProgram(program, "#!/bin/sh\necho node: not found >&2\nexit 127\n"); err != nil {
 		t.Fatal(err)
 	}
 	for name, c := range both() {
@@ -407,7 +408,7 @@ func standIn(t *testing.T, script string) client.Login {
 	t.Helper()
 	dir := t.TempDir()
 	program := filepath.Join(dir, "client")
-	if err := os.WriteFile(program, []byte("#!/bin/sh\n"+script+"\n"), 0o700); err != nil {
+	if err := scratch.WriteProgram(program, "#!/bin/sh\n"+script+"\n"); err != nil {
 		t.Fatal(err)
 	}
 	return client.Login{Program: program, Dir: dir, Env: environ.Env{"HOME=" + dir, "PATH=/usr/bin:/bin"}}

@@ -115,7 +115,7 @@ func (r *rig) start(request client.LaunchRequest) {
 	folder, err := os.MkdirTemp(r.root, "José's <leg> & $co ")
 	r.must(err)
 	request.Login, request.Scratch, request.Belay = r.login, folder, filepath.Join(folder, "belay")
-	r.must(os.WriteFile(request.Belay, []byte(recorder), 0o700))
+	r.must(scratch.WriteProgram(request.Belay, recorder))
 	r.reports = r.write(filepath.Join(folder, "reports"), "")
 	launch, err := r.Launch(request)
 	r.must(err)
