@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	goruntime "runtime"
 	"sync"
@@ -49,7 +50,7 @@ func (f *frame) restore(ctx context.Context) {
 		moveTo(ctx, at.X, at.Y)
 	} else if width > 0 {
 		at.Width, at.Height = min(at.Width, width), min(at.Height, height)
-		runtime.WindowSetSize(ctx, at.Width, at.Height)
+		shrinkTo(ctx, at.Width, at.Height)
 		runtime.WindowSetPosition(ctx, (width-at.Width)/2, (height-at.Height)/2)
 		at.X, at.Y = settledPosition(ctx)
 	}
@@ -97,6 +98,23 @@ func monitors(ctx context.Context) (sizes string, width, height int) {
 		}
 	}
 	return sizes, width, height
+}
+
+// shrinkTo goes by the largest size on Linux. There Wails sets a size from the caller's thread, which can stop GTK's
+// painting for good.
+func shrinkTo(ctx context.Context, width, height int) {
+	if goruntime.GOOS != "linux" {
+		runtime.WindowSetSize(ctx, width, height)
+		return
+	}
+	runtime.WindowSetMaxSize(ctx, width, height)
+	for range 20 { // A tiling window manager may never obey.
+		settledPosition(ctx)
+		if gotWidth, gotHeight := runtime.WindowGetSize(ctx); gotWidth <= width && gotHeight <= height {
+			break
+		}
+	}
+	runtime.WindowSetMaxSize(ctx, math.MaxInt16, math.MaxInt16)
 }
 
 // moveTo takes a position as Wails reports it. Wails sets one from the corner of the monitor that the window is on

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
@@ -14,7 +13,7 @@ import (
 
 // servePage does what the board asks of its window; frontend/src/window/bridge.ts is the other end. A page from the
 // daemon's address has none of Wails' scripts, so it gets no bound function, but its events arrive.
-func servePage(ctx context.Context, drawn *atomic.Bool) {
+func servePage(ctx context.Context) {
 	on := func(name string, do func(text string) error) {
 		runtime.EventsOn(ctx, name, func(data ...any) {
 			text, _ := append(data, nil)[0].(string)
@@ -23,7 +22,6 @@ func servePage(ctx context.Context, drawn *atomic.Bool) {
 			}
 		})
 	}
-	runtime.EventsOn(ctx, "drawn", func(...any) { drawn.Store(true) })
 	on("browse", func(address string) error { return desktop.OpenLink(os.Environ(), address) })
 	on("pick-folder", func(start string) error {
 		if info, err := os.Stat(start); err != nil || !info.IsDir() {

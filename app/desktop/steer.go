@@ -1,10 +1,8 @@
 package desktop
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"sync/atomic"
 	"time"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -46,15 +44,5 @@ func steer(ctx context.Context, client local.Client, frame *frame, requests <-ch
 				shown = address
 			}
 		}
-	}
-}
-
-// askAgain asks for the board until it has been drawn. On a busy machine WebKitGTK can stay blank on the way to it.
-func askAgain(place string, drawn *atomic.Bool, requests chan<- string) {
-	for patience := 6 * time.Second; patience < time.Minute; patience *= 2 {
-		if time.Sleep(patience); drawn.Load() {
-			return
-		}
-		requests <- cmp.Or(place, "/")
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"sync"
-	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
@@ -40,7 +39,6 @@ func run(args []string) error {
 	requests := make(chan string, 8)
 	var window context.Context
 	var show sync.Once
-	var drawn atomic.Bool
 	return wails.Run(&options.App{
 		Title:                    "Belay",
 		Width:                    frame.last.Width,
@@ -54,13 +52,10 @@ func run(args []string) error {
 		EnableDefaultContextMenu: true,                 // for copy and paste
 		OnStartup: func(ctx context.Context) {
 			window = ctx
-			servePage(ctx, &drawn)
+			servePage(ctx)
 		},
 		OnDomReady: func(ctx context.Context) {
-			show.Do(func() {
-				go steer(ctx, client, frame, requests)
-				go askAgain(placeIn(args), &drawn, requests)
-			})
+			show.Do(func() { go steer(ctx, client, frame, requests) })
 		},
 		OnBeforeClose: func(ctx context.Context) (prevent bool) {
 			frame.remember(ctx)

@@ -11,7 +11,7 @@ const port =
 export const inWindow = port !== undefined;
 
 /** Sends what Wails reads as an event. Its own script is only on pages that it serves. */
-export function askWindow(name: "browse" | "pick-folder" | "drawn", text: string) {
+export function askWindow(name: "browse" | "pick-folder", text: string) {
   port?.postMessage(`EE${JSON.stringify({ name, data: [text] })}`);
 }
 

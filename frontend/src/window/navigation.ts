@@ -4,7 +4,6 @@ import { askWindow, inWindow, onWindow } from "./bridge";
 /** The window has no address bar, so it follows its menus, and nothing takes it off the board. */
 export function steerWindow() {
   if (!inWindow) return;
-  requestAnimationFrame(() => askWindow("drawn", ""));
   onWindow("go", (path) => navigate(path));
   // The context menu's "Open link" would open it here.
   for (const type of ["click", "auxclick", "contextmenu"] as const) addEventListener(type, divertLink, true);
