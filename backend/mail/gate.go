@@ -133,6 +133,13 @@ func shows(prompt client.Prompt, text string, keys client.Keys) bool {
 		strings.HasPrefix(draft, " ") == strings.HasPrefix(text, " ")
 }
 
+// isWhole tells what an Enter led to from a screen that is half drawn, which may yet show the text still in its box.
+// Not every client marks its frames, so any but an empty or working prompt must first stand still.
+func isWhole(prompt client.Prompt, sight terminal.Sight, entered, now time.Time) bool {
+	return !sight.Screen.Modes.Drawing &&
+		(prompt.Clear() || prompt.Working || now.Sub(sight.LastOutput) >= enterPatience || now.Sub(entered) >= leaseTime)
+}
+
 // legible takes letters apart too, since a client may: Pi draws Thai's ำ as two.
 func legible(text string) string { return withoutSigns(norm.NFKD.String(withoutSigns(text))) }
 

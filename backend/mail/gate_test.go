@@ -71,6 +71,26 @@ func TestEnterWaitsForTheWholeTextAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestAHalfDrawnScreenIsNoReceiptForACommand(t *testing.T) {
+	now := time.Now()
+	for _, each := range []struct {
+		reason         client.Reason
+		still, entered time.Duration
+		want           bool
+	}{
+		{client.ReasonEmpty, 0, 0, true},
+		{client.ReasonUnknown, time.Second, 2 * time.Second, false},
+		{client.ReasonDialog, 0, time.Second, false},
+		{client.ReasonDialog, 2 * time.Second, 2 * time.Second, true},
+		{client.ReasonUnknown, 0, 10 * time.Second, true}, // It never stands still.
+	} {
+		sight := terminal.Sight{LastOutput: now.Add(-each.still)}
+		if isWhole(client.Prompt{Reason: each.reason}, sight, now.Add(-each.entered), now) != each.want {
+			t.Errorf("want %+v", each)
+		}
+	}
+}
+
 func TestALetterThatIsDrawnInTwoPartsIsTheSame(t *testing.T) {
 	drawn := client.Prompt{Reason: client.ReasonDraft, Draft: strings.Repeat("\u0e17\u0e4d\u0e32\u0e07", 9)}
 	if !shows(drawn, strings.Repeat("\u0e17\u0e33\u0e07", 9), client.Keys{}) || shows(drawn, strings.Repeat("\u0e17\u0e07", 9), client.Keys{}) {

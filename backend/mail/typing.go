@@ -175,7 +175,7 @@ func (c *courier) resume(ctx context.Context, a agent.Agent, m Message) (hold, e
 		return hold{}, err
 	case inBox && untouched && !exhausted && !k.sight.Unread && (!entered || !clock.Within(enter.At, enterPatience)):
 		return c.submit(ctx, a, m, k, true)
-	case entered && !inBox && !k.sight.Screen.Modes.Drawing && (m.Manner.V.Raw || !reports), m.Manner.V.NoEnter && !untouched:
+	case entered && !inBox && isWhole(k.prompt, k.sight, enter.At, clock.Now()) && (m.Manner.V.Raw || !reports), m.Manner.V.NoEnter && !untouched:
 		return hold{}, c.settle(ctx, m, Delivered, "") // A command starts no turn, so leaving the box is its only receipt.
 	case !entered && !untouched:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "it was pasted, and somebody typed before it could be sent")
