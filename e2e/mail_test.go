@@ -64,6 +64,10 @@ func TestAMessageArrivesOnceAndNeverOnADraft(t *testing.T) {
 			untilStatus(r, held.ID, "delivered")
 			wantOnce(r, client, "Rebase on main")
 			wantTeamTools(r, client)
+
+			r.UntilState("shop", "idle")
+			// The screen that it leaves is no prompt. The end is not awaited: on its way out, Codex can wait for a key.
+			untilStatus(r, send(r, "shop", "--raw", "/quit").ID, "delivered")
 		})
 	}
 }

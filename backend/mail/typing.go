@@ -160,6 +160,8 @@ func (c *courier) resume(ctx context.Context, a agent.Agent, m Message) (hold, e
 		return hold{}, c.abandon(ctx, m)
 	case entered && !p.TurnStart.Before(enter.At.Truncate(time.Millisecond)):
 		return hold{}, c.settle(ctx, m, Delivered, "")
+	case entered && m.Manner.V.Raw && p.Exit != nil && *p.Exit == 0 && !p.ExitAsked:
+		return hold{}, c.settle(ctx, m, Delivered, "the client then quit")
 	case !sameLeg:
 		return hold{}, c.settle(ctx, m, Unconfirmed, "the leg ended while it was being typed")
 	}
