@@ -23,9 +23,19 @@ export const linters = {
   Biome: () => npm(".", "exec", "--", "biome", "ci", "--error-on-warnings", "--colors=off"),
   "types of the scripts": () => npm(".", "exec", "--", "tsc"),
   "types of the board": () => npm("frontend", "run", "--silent", "typecheck"),
-  "golangci-lint": () => run(installTool("golangci-lint"), ["run"]),
+  "golangci-lint": () => lintGo([]),
   "types for Windows and macOS": checkOtherSystems,
 };
+
+/**
+ * The cache is this checkout's own. A shared one replays another's findings, without the comments that excuse them.
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ */
+function lintGo(args, env = {}) {
+  const cache = join(root, "build", "tools", "lint-cache");
+  run(installTool("golangci-lint"), ["run", ...args], { env: { ...env, GOLANGCI_LINT_CACHE: cache } });
+}
 
 /** Code for other systems is never run here, so its types are all that can be checked. */
 function checkOtherSystems() {
@@ -49,7 +59,7 @@ export const packagingChecks = {
 
 /** It compiles everything once more, so `npm test` leaves it out. */
 function lintForWindows() {
-  run(installTool("golangci-lint"), ["run", "--build-tags", windowTags], { env: { GOOS: "windows", GOARCH: "amd64" } });
+  lintGo(["--build-tags", windowTags], { GOOS: "windows", GOARCH: "amd64" });
 }
 
 export function lint() {
